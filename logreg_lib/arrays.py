@@ -1,5 +1,6 @@
-"""The array type that the library's signatures use."""
+"""The array type that the library's signatures use, and small helpers for arrays."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,25 @@ def as_floats(values: ArrayLike) -> Array:
 def is_sparse(X: Any) -> bool:
     """Whether `X` is a SciPy sparse matrix, found out without importing SciPy."""
     return hasattr(X, "tocsr")
+
+
+def require_same_index(**named: object) -> None:
+    """Refuse pandas objects whose rows are labelled differently, since rows pair by position.
+
+    Anything without a pandas index is passed over. A list's `index` is a method, with no `equals`.
+    """
+    indexes: dict[str, Any] = {name: getattr(rows, "index", None) for name, rows in named.items()}
+    labelled = [(name, index) for name, index in indexes.items() if hasattr(index, "equals")]
+    for (first, wanted), (name, index) in pairwise(labelled):
+        if len(index) != len(wanted):
+            raise ValueError(f"{first} has {len(wanted)} rows but {name} has {len(index)}.")
+        if not index.equals(wanted):
+            raise ValueError(
+                f"{first} and {name} have different pandas indexes, starting {wanted[:3].tolist()} "
+                f"and {index[:3].tolist()}, so pairing their rows by position could mix them up. "
+                f"To pair them by label, pass `{name}.loc[{first}.index]`. "
+                f"If they are already in the same order, pass `{name}.to_numpy()`."
+            )
 
 
 def row_blocks(X: Array, entries: int = 800_000) -> list[slice]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logreg_lib.arrays import Array
+from logreg_lib.arrays import Array, require_same_index
 from logreg_lib.linear import Linear
 from logreg_lib.links import shift_to_zero, sigmoid, softmax
 from logreg_lib.losses import binary_cross_entropy, categorical_cross_entropy
@@ -53,8 +53,7 @@ def fit_platt(y: ArrayLike, scores: ArrayLike, *, sample_weight: ArrayLike | Non
     >>> fit_platt([0, 0, 1, 1], [-3e12, -3e12, 3e12, 3e12])([-3e12, 0, 3e12]).round(3)
     array([0.25, 0.5 , 0.75])
     """
-    y = checks.binary(y)
-    y, scores, w = checks.weighted(sample_weight, y, checks.finite(scores, "scores", len(y)))
+    y, scores, w = checks.scored(y, scores, sample_weight)
     positives, negatives = w[y].sum(), w[~y].sum()
     checks.require_both_classes(positives, negatives, "Platt scaling")
     targets = np.where(y, (positives + 1) / (positives + 2), 1 / (negatives + 2))
@@ -75,6 +74,7 @@ def fit_temperature(
     >>> round(fit_temperature([0, 0, 0, 1], [[np.log(9), 0]] * 4).temperature, 6)
     2.0
     """
+    require_same_index(y=y, Z=Z, sample_weight=sample_weight)
     Z = _shifted(Z, len(checks.rows_of(y, "y")))
     y = checks.class_numbers(y, Z.shape[1])
     own = np.where(checks.weights(sample_weight, len(y)) > 0, Z[np.arange(len(y)), y], 0)

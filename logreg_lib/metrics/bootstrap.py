@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logreg_lib.arrays import Array
+from logreg_lib.arrays import Array, require_same_index
 from logreg_lib.metrics import checks
 
 
@@ -44,6 +44,7 @@ def bootstrap_interval(
     """
     if not 0 < level < 1 or resamples < 2:
         raise ValueError(f"Need 0 < level < 1 and resamples > 1, not {level} and {resamples}.")
+    require_same_index(y=y, **{f"columns[{i}]": c for i, c in enumerate(columns)}, groups=groups)
     n = len(checks.rows_of(y, "y"))
     arrays = [checks.rows_of(a, "another column", n, np.ndim(a) or 1) for a in (y, *columns)]
     estimate = float(metric(*arrays))

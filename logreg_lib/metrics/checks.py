@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logreg_lib.arrays import Array
+from logreg_lib.arrays import Array, require_same_index
 
 
 class MissingClassError(ValueError):
@@ -98,8 +98,16 @@ def weighted(sample_weight: ArrayLike | None, *columns: Array) -> tuple[Array, .
     return tuple(column[w > 0] for column in (*columns, w))
 
 
+def scored(y: ArrayLike, scores: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Array, ...]:
+    """Labels 0 and 1 as booleans, finite scores, and weights."""
+    require_same_index(y=y, scores=scores, sample_weight=sample_weight)
+    y = binary(y)
+    return weighted(sample_weight, y, finite(scores, "scores", len(y)))
+
+
 def forecasts(y: ArrayLike, p: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Array, ...]:
     """Labels, probabilities and weights. `p` is (n,) for class 1, or (n, K) for every class."""
+    require_same_index(y=y, p=p, sample_weight=sample_weight)
     y, p = rows_of(y, "y"), np.asarray(p)
     p = numbers(p, "p", len(y), ndim=2 if p.ndim == 2 and p.shape[1] > 1 else 1)
     require((p >= 0) & (p <= 1), p, "p", "probabilities lie in [0, 1]")

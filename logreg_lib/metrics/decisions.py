@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logreg_lib.arrays import Array
+from logreg_lib.arrays import Array, require_same_index
 from logreg_lib.metrics import checks
 
 
@@ -23,7 +23,7 @@ def confusion_matrix(
     array([[1, 1],
            [1, 2]])
     """
-    y, predicted = _comparable(y, predicted)
+    y, predicted = _comparable(y, predicted, sample_weight)
     classes = classes_in(y, predicted) if labels is None else checks.labels(labels, "labels")
     K = len(classes)
     if len(np.unique(classes)) < K:
@@ -47,7 +47,7 @@ def accuracy(
     >>> accuracy(["cat", "dog", "dog", "dog"], ["cat", "dog", "dog", "cat"])
     0.75
     """
-    y, predicted = _comparable(y, predicted)
+    y, predicted = _comparable(y, predicted, sample_weight)
     return _share(y == predicted, checks.weights(sample_weight, len(y)))
 
 
@@ -94,11 +94,15 @@ def _share(chosen: Array, w: Array) -> float:
 def _binary_decisions(
     y: ArrayLike, predicted: ArrayLike, sample_weight: ArrayLike | None
 ) -> tuple[Array, Array, Array]:
+    require_same_index(y=y, predicted=predicted, sample_weight=sample_weight)
     y = checks.binary(y)
     return y, checks.binary(predicted, "predicted", len(y)), checks.weights(sample_weight, len(y))
 
 
-def _comparable(y: ArrayLike, predicted: ArrayLike) -> tuple[Array, Array]:
+def _comparable(
+    y: ArrayLike, predicted: ArrayLike, sample_weight: ArrayLike | None = None
+) -> tuple[Array, Array]:
+    require_same_index(y=y, predicted=predicted, sample_weight=sample_weight)
     y = checks.labels(y, "y")
     predicted = checks.labels(predicted, "predicted", len(y))
     if (y.dtype.kind in "biuf") != (predicted.dtype.kind in "biuf"):

@@ -43,8 +43,7 @@ def sweep(
     >>> sweep([1, 0, 1], [0.9, 0.4, 0.4])
     (array([0., 0., 1.]), array([0., 1., 2.]), array([inf, 0.9, 0.4]))
     """
-    y = checks.binary(y)
-    y, scores, w = checks.weighted(sample_weight, y, checks.finite(scores, "scores", len(y)))
+    y, scores, w = checks.scored(y, scores, sample_weight)
     order = np.argsort(scores)[::-1]
     y, scores, w = y[order], scores[order], w[order]
     last = np.append(scores[1:] != scores[:-1], True)  # tied rows cross the threshold together
