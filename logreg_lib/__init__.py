@@ -5,6 +5,7 @@ back to the parameters. Importing the package loads NumPy alone; the rest loads 
 """
 
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from logreg_lib.gradient_check import gradient_error, numerical_gradient
@@ -45,7 +46,17 @@ __all__ = [
 ]
 
 
+def _submodules() -> set[str]:
+    return {module.name for module in iter_modules(__path__)}
+
+
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'logreg_lib' has no attribute {name!r}")
-    return getattr(import_module(f"logreg_lib.{_LAZY[name]}"), name)
+    if name in _LAZY:
+        return getattr(import_module(f"logreg_lib.{_LAZY[name]}"), name)
+    if name in _submodules():
+        return import_module(f"logreg_lib.{name}")
+    raise AttributeError(f"module 'logreg_lib' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, *_submodules(), *(name for name in globals() if name[:2] == "__")})
