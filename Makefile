@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 CONSTRAINTS ?= -c constraints.txt
 INSTALL = $(BIN)/python -m pip install --quiet $(CONSTRAINTS)
 
-.PHONY: book lab serve pdf test lint test-browser test-online clean
+.PHONY: book lab serve pdf test lint test-released test-browser test-online clean
 
 book: $(VENV)/.installed
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
@@ -22,6 +22,9 @@ lab: $(VENV)/.installed
 
 test: $(VENV)/.installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope
+
+test-released: $(VENV)/.installed
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto tests/released
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -15,6 +15,8 @@ jobs:
     container: python:3.11-bookworm
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # `make test-released` reads the first edition from the history
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 
