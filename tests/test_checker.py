@@ -60,6 +60,10 @@ def test_an_unknown_mistake_gets_the_smallest_failing_input():
     assert "expected = 1.7320508\nyours = 42" in message
 
 
+def test_the_first_case_is_shown_rather_than_a_smaller_edge_case():
+    assert "threshold = 0.5\nexpected = [0, 1, 1, 1]" in check("decide", lambda *_: 7).message
+
+
 def test_a_known_mistake_is_named_even_beside_a_second():
     verdict = check("sigmoid", lambda z: np.exp(-z) / (1 + np.exp(-z)))  # flipped, and overflows
     assert "sign" in verdict.message

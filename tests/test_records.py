@@ -2,6 +2,7 @@
 
 import inspect
 from collections import Counter
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -52,11 +53,30 @@ def test_the_printed_solution_passes_when_pasted_over_the_stub(exercise):
     )
 
 
-def test_a_differently_written_solution_passes(exercise):
-    verdict = exercise.check(
-        getattr(import_module(f"alternatives.{chapter_of(exercise)}"), exercise.id)
-    )
-    assert verdict.status == "correct", verdict
+def alternatives(exercise):
+    """The functions named after the exercise's id, alone or followed by two underscores."""
+    contents = vars(import_module(f"alternatives.{chapter_of(exercise)}"))
+    return {name: f for name, f in contents.items() if name.partition("__")[0] == exercise.id}
+
+
+def redrawn(exercise, seed):
+    """The exercise with other random cases, as another version of NumPy may draw them."""
+    cases = exercise.key.make_cases(np.random.default_rng(seed))
+    return replace(exercise, key=replace(exercise.key, make_cases=lambda rng: cases))
+
+
+def test_no_verdict_hangs_on_the_random_draw(exercise):
+    for seed in range(1, 6):
+        check = redrawn(exercise, seed).check
+        assert not [name for name, right in alternatives(exercise).items() if not check(right)]
+        assert not [name for name, wrong in exercise.key.mistakes.items() if check(wrong)]
+
+
+def test_differently_written_solutions_pass(exercise):
+    assert exercise.id in alternatives(exercise)
+    for name, answer in alternatives(exercise).items():
+        verdict = exercise.check(answer)
+        assert verdict.status == "correct", (name, verdict)
 
 
 def test_the_stub_is_unattempted_and_matches_the_record(exercise):

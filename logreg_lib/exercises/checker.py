@@ -35,7 +35,7 @@ class Key:
     solution: Function
     make_cases: Callable[[np.random.Generator], Sequence[Case]]
     mistakes: Mapping[str, Function]
-    view: Function | None
+    probe: Function | None
     rtol: float
     atol: float
 
@@ -46,6 +46,10 @@ class Key:
     @cached_property
     def expected(self) -> list[Outcome]:
         return self.run(self.solution)
+
+    @cached_property
+    def mistaken(self) -> dict[str, list[Outcome]]:
+        return {diagnosis: self.run(mistake) for diagnosis, mistake in self.mistakes.items()}
 
     @property
     def parameters(self) -> list[str]:
@@ -66,9 +70,9 @@ class Key:
             return Outcome(error=error)
         data = [i for i, old in enumerate(case) if isinstance(old, np.ndarray | list | dict)]
         changed = next((i for i in data if not same(arguments[i], case[i])), None)
-        if self.view and value is not None:
+        if self.probe and value is not None:
             try:
-                value = self.view(value, *case)
+                value = self.probe(function, *copy.deepcopy(case))
             except Exception:  # the answer is not even of the right form
                 value = f"{write(value)}, which is not of the form that the exercise asks for"
         return Outcome(value, changed=changed)
@@ -91,10 +95,11 @@ def judge(key: Key, function: Function) -> tuple[Status, str]:
     if not failed:
         return "correct", f"Your function is right on all {len(outcomes)} cases."
 
-    smallest = min(failed, key=lambda i: _size(key.cases[i]))
-    outcome, expected = outcomes[smallest], key.expected[smallest].value
+    # The first case is written to be read. A smaller one is likely to be an edge case.
+    simplest = 0 if 0 in failed else min(failed, key=lambda i: _size(key.cases[i]))
+    outcome, expected = outcomes[simplest], key.expected[simplest].value
     diagnosis = _diagnose(key, outcomes, failed)
-    given = "".join(_line(name, value) for name, value in zip(key.parameters, key.cases[smallest]))
+    given = "".join(_line(name, value) for name, value in zip(key.parameters, key.cases[simplest]))
     if outcome.error:
         report = f"{diagnosis or 'Your function raised an error.'}\n\n{given}"
         return "crashed", f"{report}\n{student_traceback(outcome.error)}"
@@ -106,7 +111,7 @@ def judge(key: Key, function: Function) -> tuple[Status, str]:
             "caller still needs. Operators such as `-=` alter an array in place; make a new one."
         )
     headline = misshapen(outcome.value, expected) or (
-        f"Your function is wrong on {len(failed)} of {len(outcomes)} cases. The smallest is this."
+        f"Your function is wrong on {len(failed)} of {len(outcomes)} cases. The simplest is this."
     )
     answers = _line("expected", expected) + _line("yours", outcome.value)
     return "wrong", f"{headline}\n\n{given}{answers}".rstrip()
@@ -119,8 +124,8 @@ def _diagnose(key: Key, outcomes: list[Outcome], failed: list[int]) -> str | Non
     on the extreme case. But it must match at least half, and be right wherever the answer is.
     """
     best, most = None, max(len(failed) / 2, min(2, len(failed))) - 0.25
-    for diagnosis, mistake in key.mistakes.items():
-        matches = [key.agree(*pair) for pair in zip(outcomes, key.run(mistake))]
+    for diagnosis, mistaken in key.mistaken.items():
+        matches = [key.agree(*pair) for pair in zip(outcomes, mistaken)]
         shared = sum(matches[i] for i in failed)
         if shared > most and sum(matches) - shared == len(outcomes) - len(failed):
             best, most = diagnosis, shared

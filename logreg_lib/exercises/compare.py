@@ -11,7 +11,7 @@ from logreg_lib.arrays import Array
 def numbers(value: Any) -> Array | None:
     """`value` as an array of floats, or None if it is anything else."""
     try:
-        array = np.asarray(value)
+        array = np.real_if_close(np.asarray(value))  # eigenvalues may come with a complex type
     except ValueError:  # parts of different shapes
         return None
     return array.astype(float) if array.dtype.kind in "biuf" else None

@@ -63,14 +63,14 @@ def exercise(
     cases: Cases,
     hints: Sequence[str],
     mistakes: Mapping[str, Function],
-    view: Function | None = None,
+    probe: Function | None = None,
     rtol: float = 1e-6,
     atol: float = 1e-9,
 ) -> Callable[[Function], Exercise]:
     """Make a record from the solution that this decorates.
 
     `cases(rng)` lists argument tuples, the easiest to read first. `mistakes` maps each diagnosis
-    to a function that makes that mistake. Where many answers are right, `view(answer, *arguments)`
-    reduces an answer to what they all share, and that is compared instead.
+    to a function that makes that mistake. Where many answers are right, `probe(function,
+    *arguments)` calls the function and returns what they all share, which is compared instead.
     """
-    return lambda solution: Exercise(id, Key(solution, cases, mistakes, view, rtol, atol), hints)
+    return lambda solution: Exercise(id, Key(solution, cases, mistakes, probe, rtol, atol), hints)

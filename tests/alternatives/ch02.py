@@ -22,3 +22,7 @@ def after_change(p, w, change):
 
 def feature_for(p, w, b):
     return brentq(lambda x: expit(w * x + b) - p, -100, 100)
+
+
+def sigmoid__by_sign(z):
+    return np.where(z >= 0, 1 / (1 + np.exp(-z)), np.exp(z) / (1 + np.exp(z)))

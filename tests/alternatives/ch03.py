@@ -22,3 +22,8 @@ def scores_for(p):
 def reheat(P, temperature):
     powers = P ** (1 / temperature)
     return (powers.T / powers.sum(axis=1)).T
+
+
+def reheat__unshifted(P, temperature):
+    E = np.exp(np.log(P) / temperature)
+    return E / E.sum(axis=1)[:, None]

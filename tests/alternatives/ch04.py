@@ -21,3 +21,7 @@ def likelihood_ratio(p_a, p_b, y):
 def ring_log_likelihood(p, damaged, rings):
     outcomes = np.arange(rings) < damaged[:, None]
     return bernoulli.logpmf(outcomes.astype(int), p[:, None]).sum()
+
+
+def log_likelihood__row_by_row(p, y):
+    return sum(math.log(q) if label else math.log1p(-q) for q, label in zip(p, y))

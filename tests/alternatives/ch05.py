@@ -21,3 +21,20 @@ def class_log_loss(Z, y):
 
 def baseline_loss(y, K):
     return sum(-math.log(np.mean(y == label)) for label in y) / len(y)
+
+
+def kl_divergence__with_a_guard(y, p):
+    return np.sum(y * np.log((y + 1e-12) / (p + 1e-12)))
+
+
+def kl_divergence__skipping_nan(y, p):
+    return np.nansum(y * np.log(y / p))
+
+
+def log_loss__by_logaddexp(z, y):
+    return np.mean(np.logaddexp(0, z) - y * z)
+
+
+def baseline_loss__by_unique(y, K):
+    shares = np.unique(y, return_counts=True)[1] / len(y)
+    return shares @ np.log(1 / shares)

@@ -27,3 +27,9 @@ def descend_with_decay(slope, theta, alpha, k, steps):
     for rate in alpha / (1 + k * np.arange(steps)):
         position -= rate * slope(position)
     return position
+
+
+def first_good_rate__by_ratio(f, theta, g, alpha):
+    while (f(theta) - f(theta - alpha * g)) / (alpha * np.linalg.norm(g) ** 2) < 0.5:
+        alpha *= 0.5
+    return alpha

@@ -31,3 +31,19 @@ def stream_scales(chunks):
     for chunk in chunks:
         scaler.partial_fit(chunk)
     return scaler.mean_, scaler.scale_
+
+
+def deal_batches__by_shuffling(X, y, size, seed):
+    order = list(range(len(y)))
+    np.random.default_rng(seed).shuffle(order)
+    for rows in np.split(np.array(order), range(size, len(y), size)):
+        yield X[rows], y[rows]
+
+
+def deal_batches__by_sorting_noise(X, y, size, seed):
+    order = np.argsort(np.random.default_rng(seed).random(len(y)))
+    return [(X[order][i : i + size], y[order][i : i + size]) for i in range(0, len(y), size)]
+
+
+def stream_scales__all_at_once(chunks):
+    return np.vstack(chunks).mean(axis=0), np.vstack(chunks).std(axis=0)

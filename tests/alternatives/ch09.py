@@ -29,3 +29,11 @@ def adagrad_rates(gradients, alpha):
     return [
         alpha / (np.linalg.norm(gradients[: t + 1], axis=0) + 1e-8) for t in range(len(gradients))
     ]
+
+
+def adagrad_rates__by_loop(gradients, alpha):
+    s, rates = 0, np.zeros_like(gradients)
+    for t, g in enumerate(gradients):
+        s = s + g * g
+        rates[t] = alpha / (1e-8 + s**0.5)
+    return rates

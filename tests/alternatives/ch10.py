@@ -26,3 +26,19 @@ def best_visited(gradient, validation_loss, theta, alpha, steps):
 def smallest_margin(X, y, w, b):
     scores = X.dot(w) + b
     return min([*scores[y == 1], *-scores[y == 0]])
+
+
+def first_small_step__by_squares(path, tolerance):
+    (small,) = np.nonzero((np.diff(path, axis=0) ** 2).sum(axis=1) < tolerance**2)
+    return small[0] + 1 if len(small) else -1
+
+
+def patience__by_counting(losses, patience):
+    lowest, waited = np.inf, 0
+    for t, loss in enumerate(losses):
+        waited += 1
+        if loss < lowest:
+            lowest, best, waited = loss, t, 0
+        if waited == patience:
+            break
+    return t, best

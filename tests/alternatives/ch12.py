@@ -26,3 +26,20 @@ def rate_limit(H):
 def hessian_times(A, theta, v):
     h = 1e-5
     return (expit(A @ (theta + h * v)) - expit(A @ (theta - h * v))) @ A / (2 * h * len(A))
+
+
+def hessian__by_the_slope_formula(A, theta, l2):
+    e = np.exp(-A @ theta)
+    return A.T @ np.diag(e / (1 + e) ** 2) @ A / len(A) + l2 * np.diag([1] * (len(theta) - 1) + [0])
+
+
+def rate_limit__by_eig(H):
+    return 2 / max(np.linalg.eig(H)[0])
+
+
+def rate_limit__by_eigh(H):
+    return 2 / np.linalg.eigh(H)[0][-1]
+
+
+def rate_limit__in_complex_numbers(H):
+    return 2 / np.linalg.eigvals(H + 0j).max()

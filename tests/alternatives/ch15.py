@@ -3,6 +3,7 @@
 import math
 
 from scipy.special import expit, logit
+from scipy.stats import rankdata
 from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
 
@@ -26,3 +27,12 @@ def undo_undersampling(q, kept):
 
 def threshold_for_recall(y, p, target):
     return max(t for t in p if recall_score(y, p >= t) >= target)
+
+
+def roc_auc__by_ranks(y, scores):
+    n1, n0 = sum(y), sum(1 - y)
+    return (rankdata(scores)[y == 1].sum() - n1 * (n1 + 1) / 2) / (n1 * n0)
+
+
+def threshold_for_recall__by_counting(y, p, target):
+    return sorted(p[y == 1], reverse=True)[math.ceil(target * sum(y)) - 1]

@@ -1,5 +1,6 @@
 """Other right answers to chapter 17's exercises, each named after its exercise's id."""
 
+import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
@@ -18,3 +19,11 @@ def telling_word(x, W, k, rival):
 
 def tf_idf(X_train, X_new):
     return X_new * (TfidfTransformer(smooth_idf=False).fit(X_train).idf_ - 1)
+
+
+def sparse_scores__by_running_total(data, indices, indptr, w, b):
+    return np.diff(np.append(0, np.cumsum(data * w[indices]))[indptr]) + b
+
+
+def telling_word__among_those_present(x, W, k, rival):
+    return max(np.flatnonzero(x), key=lambda j: x[j] * (W[j, k] - W[j, rival]))

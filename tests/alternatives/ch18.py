@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 from scipy import stats
 from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import make_union
@@ -24,3 +25,8 @@ def cheapest_class(P, costs):
 def paired_gain(old, new):
     gain, error = old.mean() - new.mean(), stats.sem(old - new)
     return [gain - 2 * error, gain + 2 * error]
+
+
+def encode_categories__by_position(train, new, min_rows):
+    common = [name for name in sorted(set(train)) if sum(train == name) >= min_rows]
+    return np.eye(len(common) + 1)[[common.index(v) if v in common else -1 for v in new]]

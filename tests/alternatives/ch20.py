@@ -24,3 +24,13 @@ def top_p(p, mass):
         best = np.argmax(p - kept)
         kept[best] = p[best]
     return kept / kept.sum()
+
+
+def context_rows__by_windows(ids, T):
+    return np.lib.stride_tricks.sliding_window_view(ids, T)[:-1], ids[T:]
+
+
+def top_p__keeping_the_last_of_a_tie(p, mass):
+    order = np.argsort(p, kind="stable")[::-1]
+    chosen = order[: np.searchsorted(np.cumsum(p[order]), mass) + 1]
+    return np.where(np.isin(np.arange(len(p)), chosen), p, 0) / p[chosen].sum()

@@ -34,3 +34,12 @@ def adamw(gradient, theta, alpha, decay, steps):
         square = np.average(np.square(seen), axis=0, weights=0.999**age)
         theta = (1 - alpha * decay) * theta - alpha * mean / (square**0.5 + 1e-8)
     return theta
+
+
+def attention_weights__with_a_finite_mask(q, k):
+    future = np.triu(np.ones((len(q), len(q))), 1)
+    return special.softmax(q @ k.T / np.sqrt(k.shape[1]) - 1e9 * future, axis=1)
+
+
+def clip_by_norm__guarding_zero(g, max_norm):
+    return g * min(1, max_norm / (np.linalg.norm(g) + 1e-12))

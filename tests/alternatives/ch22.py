@@ -20,3 +20,7 @@ def rank_by_layer(Z, token):
 def pool_states(states, lengths):
     real = np.arange(states.shape[1]) < lengths[:, None]
     return np.einsum("bt,btd->bd", real / lengths[:, None], states)
+
+
+def rank_by_layer__by_sorting(Z, token):
+    return [sorted(z, reverse=True).index(z[token]) + 1 for z in Z]

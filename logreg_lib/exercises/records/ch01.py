@@ -9,7 +9,8 @@ from logreg_lib.exercises.record import exercise
 
 def _scores_and_labels(rng: Generator) -> list[tuple]:
     small = (np.array([2.0, 1.0, 7.0]), np.array([1.0, 3.0, 5.0]))
-    return [small, *((rng.normal(1, 2, n), rng.normal(size=n)) for n in (5, 8, 30))]
+    close = (np.array([-2.5, 1.0, 4.0, 9.5]), np.array([-3.0, 1.0, 5.0, 8.0]))
+    return [small, close, *((rng.normal(1, 2, n), rng.normal(size=n)) for n in (5, 8, 30))]
 
 
 def _tables(rng: Generator) -> list[tuple]:
@@ -130,6 +131,9 @@ def fit_line(X: Array, y: Array) -> tuple[Array, float]:
         ),
         "A squared correlation is never negative, and forgives scores that are all too high. "
         "Compare losses instead.": lambda z, y: np.corrcoef(z, y)[0, 1] ** 2,
+        "You take the variance of the residuals, which forgives scores that are all too high.": (
+            lambda z, y: 1 - np.var(z - y) / y.var()
+        ),
     },
 )
 def r_squared(z: Array, y: Array) -> float:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, naive_sigmoid
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import logit, sigmoid
 
@@ -29,7 +30,7 @@ from logreg_lib.links import logit, sigmoid
             lambda z: 1 / 1 + np.exp(-z)
         ),
         "Right on paper, but at z = 1000 it divides infinity by infinity. Try the other form.": (
-            lambda z: np.exp(z) / (1 + np.exp(z))
+            naive_sigmoid
         ),
         "These are the odds, which can exceed 1. Turn them into probabilities.": np.exp,
         "Your denominator can reach zero. Check the sign between its two terms.": (
@@ -55,7 +56,9 @@ def _decisions(rng: Generator) -> list[tuple]:
         (rng.normal(size=(40, d)), rng.normal(size=d), b, threshold)
         for d, b, threshold in [(2, -0.7, 0.2), (3, 0.6, 0.8), (4, 1.1, 0.35)]
     ]
-    return [small, *others]
+    on_the_line = (np.array([[1.0], [2.0], [3.0]]), np.array([0.5]), -1.0, 0.5)
+    extreme = (np.array([[-250.0], [0.2], [500.0]]), np.array([2.0]), 1.0, 0.7)
+    return [small, *others, on_the_line, extreme]
 
 
 @exercise(
@@ -76,6 +79,10 @@ def _decisions(rng: Generator) -> list[tuple]:
         "These are the probabilities. One more step turns them into decisions.": (
             lambda X, w, b, threshold: sigmoid(X @ w + b)
         ),
+        "A probability that equals the threshold is not above it.": (
+            lambda X, w, b, threshold: sigmoid(X @ w + b) >= threshold
+        ),
+        NAIVE_SIGMOID: lambda X, w, b, threshold: naive_sigmoid(X @ w + b) > threshold,
     },
 )
 def decide(X: Array, w: Array, b: float, threshold: float) -> Array:

@@ -1,5 +1,7 @@
 """Chapter 3: softmax."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from logreg_lib.arrays import Array
@@ -29,7 +31,7 @@ def _sum_of_everything(Z: Array) -> Array:
         (rng.normal(0, 2, (4, 4)),),
         (rng.normal(0, 3, (7, 5)),),
         (np.array([[1000.0, 999.0, 997.0], [-1000.0, -1002.0, -999.0]]),),
-        (np.array([[1000.0, 0.0, -1000.0], [0.5, 1.5, -1.0]]),),
+        (np.array([[0.0, 1000.0, -1000.0], [0.5, 1.5, -1.0]]),),
     ],
     hints=[
         "Which shift makes sure that no exponent is positive, and that one of them is zero?",
@@ -102,6 +104,11 @@ def as_binary(W: Array, b: Array) -> tuple[Array, float]:
     return W[:, 1] - W[:, 0], b[1] - b[0]
 
 
+def _centred(scores_for: Callable[[Array], Array], p: Array) -> Array:
+    z = np.asarray(scores_for(p))
+    return z - z.mean()
+
+
 @exercise(
     "scores_for",
     cases=lambda rng: [
@@ -110,7 +117,7 @@ def as_binary(W: Array, b: Array) -> tuple[Array, float]:
         (rng.dirichlet(np.ones(5)),),
         (np.array([0.7, 0.2, 0.099, 0.001]),),
     ],
-    view=lambda z, p: np.asarray(z) - np.mean(z),
+    probe=_centred,
     hints=[
         "Softmax takes two steps. If the exponentials already added up to 1, the second would "
         "do nothing.",
@@ -134,6 +141,7 @@ def scores_for(p: Array) -> Array:
         (np.array([[0.8, 0.1, 0.1], [0.2, 0.3, 0.5]]), 0.5),
         (rng.dirichlet(np.ones(4), 6), 3.0),
         (rng.dirichlet(np.ones(2), 5), 0.2),
+        (np.array([[1e-20, 0.505, 0.495, 1e-20], [0.2, 0.3, 0.299, 0.201]]), 0.002),
     ],
     hints=[
         "Exercise 3.3 gives you scores that are as good as the model's own.",

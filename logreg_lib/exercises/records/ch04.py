@@ -1,5 +1,7 @@
 """Chapter 4: maximum likelihood."""
 
+from math import comb
+
 import numpy as np
 from numpy.random import Generator
 
@@ -28,6 +30,7 @@ def _rows(rng: Generator, n: int) -> tuple[Array, Array]:
         _rows(rng, 12),
         _rows(rng, 40),
         _rows(rng, 5000),
+        (np.array([0.9, 1e-30, 0.6]), np.array([1, 1, 0])),
     ],
     hints=[
         "Each row contributes the logarithm of the probability given to its own label.",
@@ -54,6 +57,13 @@ def _rows(rng: Generator, n: int) -> tuple[Array, Array]:
         "These are the rows' terms. Combine them into one number.": (
             lambda p, y: np.log(_chances(p, y))
         ),
+        **{
+            f"You keep the probabilities {tiny:g} away from 0, which changes any that are smaller. "
+            "None is exactly 0, so they need no guard.": (
+                lambda p, y, tiny=tiny: _log_l(p.clip(tiny), y)
+            )
+            for tiny in (1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15)
+        },
     },
 )
 def my_log_likelihood(p: Array, y: Array) -> float:
@@ -149,6 +159,10 @@ def likelihood_ratio(p_a: Array, p_b: Array, y: Array) -> float:
         ),
         "You give each flight one outcome, damaged or not. Each ring has its own.": (
             lambda p, damaged, rings: _log_l(p, damaged > 0)
+        ),
+        "You count the ways of choosing which rings were damaged. With a row for each ring, we "
+        "know which they were.": lambda p, damaged, rings: sum(
+            np.log(comb(rings, k) * q**k * (1 - q) ** (rings - k)) for q, k in zip(p, damaged)
         ),
     },
 )

@@ -115,7 +115,7 @@ def _scored_rows(rng: Generator) -> list[tuple]:
         (np.array([[2.0, 0.0, -1.0], [0.5, 1.0, 3.0]]), np.array([0, 1])),
         (rng.normal(0, 2, (7, 4)), np.array([3, 0, 0, 2, 0, 1, 3])),
         (rng.normal(1, 3, (20, 5)), rng.integers(0, 5, 20)),
-        (np.array([[1000.0, 0.0, -1000.0], [-1000.0, -999.0, -998.0]]), np.array([2, 0])),
+        (np.array([[0.0, 1000.0, -1000.0], [-1000.0, -999.0, -998.0]]), np.array([2, 0])),
     ]
 
 
@@ -165,6 +165,7 @@ def _entropy(y: Array, K: int) -> float:
         (np.array([2, 0, 1, 2, 2, 0, 2]), 3),
         (rng.choice(4, 60, p=[0.5, 0.1, 0.15, 0.25]), 4),
         (np.array([0, 3, 3, 1, 3, 3]), 5),
+        (np.array([1, 1, 1, 1, 1]), 3),
     ],
     hints=[
         "The best such model gives each class its share of the rows. What is its mean surprise?",
@@ -182,6 +183,6 @@ def _entropy(y: Array, K: int) -> float:
     },
 )
 def baseline_loss(y: Array, K: int) -> float:
-    shares = np.bincount(y, minlength=K) / len(y)
-    shares = shares[shares > 0]
+    shares = np.bincount(y) / len(y)
+    shares = shares[shares > 0]  # a class that never appears adds nothing, so K is not needed
     return -np.sum(shares * np.log(shares))

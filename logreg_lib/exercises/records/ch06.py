@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, NAIVE_SOFTMAX, naive_sigmoid, naive_softmax
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import sigmoid, softmax
 
@@ -16,7 +17,9 @@ def _two_classes(rng: Generator) -> list[tuple]:
         (rng.normal(1, 2, (n, d)), rng.permutation(n) % 3 // 2, rng.normal(size=d), -0.7)
         for n, d in [(5, 1), (8, 3), (30, 4)]
     ]
-    return [(X, y, np.array([0.5, -1.0]), 0.5), *drawn, (X, y, np.array([300.0, -600.0]), 2.0)]
+    far = np.array([[500.0, 1.0], [499.0, -1.0], [-500.0, 2.0], [-499.0, 0.0], [0.5, 1.0]])
+    extreme = (far, np.array([1, 0, 1, 0, 1]), np.array([2.0, -1.0]), 0.5)
+    return [(X, y, np.array([0.5, -1.0]), 0.5), *drawn, extreme]
 
 
 def _back(X: Array, residual: Array) -> tuple[Array, Array]:
@@ -66,6 +69,10 @@ def _slope_left_in(X: Array, y: Array, w: Array, b: float) -> tuple[Array, Array
         "You round the prediction to 0 or 1. The residual needs the probability itself.": (
             lambda X, y, w, b: _back(X, (X @ w + b > 0) - y)
         ),
+        "Extreme scores give you NaN. Either your sigmoid overflows, so use the imported one, or "
+        "you divide by p(1 - p), which should be cancelled on paper.": (
+            lambda X, y, w, b: _back(X, naive_sigmoid(X @ w + b) - y)
+        ),
     },
 )
 def my_gradient(X: Array, y: Array, w: Array, b: float) -> tuple[Array, float]:
@@ -80,7 +87,7 @@ def _many_classes(rng: Generator) -> list[tuple]:
         (rng.normal(1, 2, (n, d)), rng.integers(K, size=n), rng.normal(size=(d, K)), rng.random(K))
         for n, d, K in [(5, 2, 3), (9, 3, 4), (30, 4, 2)]
     ]
-    return [(X, y, W, b), *drawn, (X, np.array([1, 0]), 500 * W, b)]
+    return [(X, y, W, b), *drawn, (X, np.array([1, 0]), 500 * W, b), (X, y, W + 500, b)]
 
 
 def _residuals(Z: Array, y: Array, link: Callable[[Array], Array] = softmax) -> Array:
@@ -112,6 +119,7 @@ def _residuals(Z: Array, y: Array, link: Callable[[Array], Array] = softmax) -> 
             lambda X, y, W, b: _back(X, _residuals(X @ W + b, y) * np.eye(len(b))[y])
         ),
         "Your scores leave out the bias.": lambda X, y, W, b: _back(X, _residuals(X @ W, y)),
+        NAIVE_SOFTMAX: lambda X, y, W, b: _back(X, _residuals(X @ W + b, y, naive_softmax)),
     },
 )
 def softmax_gradient(X: Array, y: Array, W: Array, b: Array) -> tuple[Array, Array]:
@@ -130,6 +138,10 @@ def _nudges(rng: Generator) -> list[tuple]:
     return [small, *((_cubes, *rng.normal(size=(2, d)), h) for d, h in [(3, 0.1), (6, 1e-3)])]
 
 
+def _central(f: Callable[[Array], float], theta: Array, v: Array, h: float) -> float:
+    return (f(theta + h * v) - f(theta - h * v)) / (2 * h)
+
+
 @exercise(
     "slope_along",
     cases=_nudges,
@@ -139,7 +151,7 @@ def _nudges(rng: Generator) -> list[tuple]:
     ],
     mistakes={
         "This is twice too large. How far apart are your two nudges?": (
-            lambda f, theta, v, h: (f(theta + h * v) - f(theta - h * v)) / h
+            lambda f, theta, v, h: 2 * _central(f, theta, v, h)
         ),
         "This is the one-sided difference. Nudge both ways.": (
             lambda f, theta, v, h: (f(theta + h * v) - f(theta)) / h
@@ -148,7 +160,10 @@ def _nudges(rng: Generator) -> list[tuple]:
             lambda f, theta, v, h: (f(theta + h * v) - f(theta - h * v)) / 2 * h
         ),
         "You nudge every parameter by the same amount. Follow the direction.": (
-            lambda f, theta, v, h: (f(theta + h) - f(theta - h)) / (2 * h)
+            lambda f, theta, v, h: _central(f, theta, np.ones_like(v), h)
+        ),
+        "You rescale the direction to length 1. Use it as it is.": (
+            lambda f, theta, v, h: _central(f, theta, v / np.linalg.norm(v), h)
         ),
     },
 )
@@ -174,6 +189,7 @@ def slope_along(f: Callable[[Array], float], theta: Array, direction: Array, h: 
         "The sign is flipped. The residual is prediction minus truth.": (
             lambda X, y, w, b: -np.outer(_residual(X, y, w, b), w) / len(y)
         ),
+        NAIVE_SIGMOID: lambda X, y, w, b: np.outer(naive_sigmoid(X @ w + b) - y, w) / len(y),
     },
 )
 def feature_gradient(X: Array, y: Array, w: Array, b: float) -> Array:

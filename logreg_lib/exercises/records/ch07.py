@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, naive_sigmoid
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import sigmoid
 
@@ -17,7 +18,15 @@ def _runs(rng: Generator) -> list[tuple]:
         (rng.normal(1, 1, (n, d)), rng.permutation(n) % 3 // 2, rng.normal(size=d), -0.5, 0.3, t)
         for n, d, t in [(5, 2, 3), (8, 3, 5), (30, 4, 20)]
     ]
-    return [small, *drawn]
+    extreme = (
+        np.array([[500.0], [-250.0], [1.0]]),
+        np.array([1, 0, 0]),
+        np.array([2.0]),
+        0.5,
+        0.1,
+        3,
+    )
+    return [small, *drawn, extreme]
 
 
 def _slipped(
@@ -28,7 +37,8 @@ def _slipped(
     first = sigmoid(X @ w + b) - y
     for _ in range(1 if slip == "one step" else steps):
         z = X @ w + b
-        residual = {"stale": first, "no sigmoid": z - y}.get(slip, sigmoid(z) - y)
+        p = naive_sigmoid(z) if slip == "overflow" else sigmoid(z)
+        residual = {"stale": first, "no sigmoid": z - y}.get(slip, p - y)
         w = w - alpha * X.T @ residual / len(y)
         if slip == "in turn":
             residual = sigmoid(X @ w + b) - y
@@ -57,6 +67,7 @@ def _slipped(
         "The bias's slope is computed after `w` has moved. Take both at the same point.": (
             partial(_slipped, "in turn")
         ),
+        NAIVE_SIGMOID: partial(_slipped, "overflow"),
     },
 )
 def my_descent(
@@ -103,6 +114,11 @@ def _scaled_like(reference: Array, *tables: Array) -> tuple[Array, ...]:
         "You divide by the variance, which is the square of the deviation.": (
             lambda train, test: tuple((X - train.mean(0)) / train.var(0) for X in (train, test))
         ),
+        "Your deviation divides by n - 1. Use NumPy's default, n.": (
+            lambda train, test: tuple(
+                (X - train.mean(0)) / train.std(0, ddof=1) for X in (train, test)
+            )
+        ),
     },
 )
 def my_standardise(X_train: Array, X_test: Array) -> tuple[Array, Array]:
@@ -110,16 +126,32 @@ def my_standardise(X_train: Array, X_test: Array) -> tuple[Array, Array]:
     return (X_train - mean) / deviation, (X_test - mean) / deviation
 
 
-class _Squares:
-    """the sum of the squares"""
+class _Bowl:
+    """A function of the parameters that stops a search that would never end."""
 
-    calls = 0  # counted so that a search that would never end is stopped
+    def __init__(self, height: Callable[[Array], float]) -> None:
+        self.height, self.calls, self.__doc__ = height, 0, height.__doc__
 
     def __call__(self, v: Array) -> float:
         self.calls += 1
         if self.calls > 10_000:
             raise RuntimeError("Your search does not end. Does the promise shrink with the rate?")
-        return float(v @ v)
+        return self.height(v)
+
+
+def _squares(v: Array) -> float:
+    """the sum of the squares"""
+    return float(v @ v)
+
+
+def _lopsided(v: Array) -> float:
+    """the sum of exp(theta) - 2 * theta"""
+    return np.sum(np.exp(v) - 2 * v)
+
+
+def _lopsided_slope(v: Array) -> Array:
+    """exp(theta) - 2"""
+    return np.exp(v) - 2
 
 
 def _doubled(v: Array) -> Array:
@@ -129,7 +161,14 @@ def _doubled(v: Array) -> Array:
 
 def _searches(rng: Generator) -> list[tuple]:
     starts = [np.array([3.0]), rng.normal(size=2), rng.normal(0, 5, 3), rng.normal(0, 0.1, 4)]
-    return [(_Squares(), v, 2 * v, alpha) for v, alpha in zip(starts, [3.0, 0.1, 50.0, 0.9])]
+    starts += [np.array([3.0]), np.array([1.0, -2.0]), np.array([2.0, 1.0])]
+    # On this bowl a rate of 0.5 gives exactly half of the promised fall.
+    rates = [3.0, 0.1, 50.0, 0.9, 2.0, 0.51, 0.49]
+    lopsided = [(np.array([2.0, -1.0]), 3.0), (np.array([-3.0, 0.0, 0.5]), 10.0)]
+    return [
+        *((_Bowl(_squares), v, 2 * v, alpha) for v, alpha in zip(starts, rates)),
+        *((_Bowl(_lopsided), v, _lopsided_slope(v), alpha) for v, alpha in lopsided),
+    ]
 
 
 def _halved(f: Callable, theta: Array, g: Array, alpha: float, fall: float, most: int) -> float:
@@ -161,6 +200,9 @@ def _halved(f: Callable, theta: Array, g: Array, alpha: float, fall: float, most
         "You halve before the first trial. The rate that you are given may be good already.": (
             lambda f, theta, g, alpha: _halved(f, theta, g, alpha / 2, g @ g / 2, 60)
         ),
+        "A fall of exactly half the promise is good enough.": (
+            lambda f, theta, g, alpha: _halved(f, theta, g, alpha, 0.500001 * g @ g, 60)
+        ),
     },
 )
 def first_good_rate(f: Callable[[Array], float], theta: Array, g: Array, alpha: float) -> float:
@@ -171,7 +213,8 @@ def first_good_rate(f: Callable[[Array], float], theta: Array, g: Array, alpha: 
 
 def _decays(rng: Generator) -> list[tuple]:
     small = (_doubled, np.array([4.0]), 0.25, 1.0, 2)
-    return [small, *((_doubled, rng.normal(size=d), 0.8, 0.3, t) for d, t in [(2, 4), (3, 7)])]
+    settings = [(2, 0.3, 0.2, 3), (3, 0.1, 0.7, 8)]
+    return [small, *((_lopsided_slope, rng.normal(size=d), *rest) for d, *rest in settings)]
 
 
 def _at_rates(slope: Callable, theta: Array, rates: Array) -> Array:

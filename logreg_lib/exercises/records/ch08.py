@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, naive_sigmoid
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import sigmoid
 
@@ -50,6 +52,7 @@ def _bias_afterwards(x: Array, y: int, w: Array, b: float, alpha: float) -> tupl
         "You find the residual again after moving `w`. Use one residual for both.": (
             _bias_afterwards
         ),
+        NAIVE_SIGMOID: lambda x, y, w, b, a: _stepped(x, w, b, a * (naive_sigmoid(x @ w + b) - y)),
     },
 )
 def learn_one(x: Array, y: int, w: Array, b: float, alpha: float) -> tuple[Array, float]:
@@ -63,16 +66,26 @@ def _packs(rng: Generator) -> list[tuple]:
     return [small, *((rng.normal(size=(n, d)), np.arange(n) % 2, B, s) for n, d, B, s in settings)]
 
 
-def _as_dealt(batches: Batches, X: Array, y: Array, size: int, seed: int) -> dict:
-    """What every fair deal has in common."""
-    number = {tuple(row): i for i, row in enumerate(X)}
-    batches = list(batches)
-    order = [number[tuple(row)] for rows, _ in batches for row in rows]
+def _as_dealt(deal: Callable[..., Batches], X: Array, y: Array, size: int, seed: int) -> dict:
+    """What every fair dealer has in common, found by dealing three times."""
+    number = {tuple(row): i for i, row in enumerate(X.tolist())}
+
+    def numbered(rows: Array) -> list[int]:
+        return [number[tuple(row)] for row in np.asarray(rows).tolist()]
+
+    deals = [list(deal(X.copy(), y.copy(), size, s)) for s in (seed, seed, seed + 1)]
+    hands = [[numbered(rows) for rows, _ in batches] for batches in deals]
+    order, again, other = (list(chain(*hand)) for hand in hands)
+    # Had the rows been cut before they were shuffled, a batch would hold one run of neighbours.
+    runs = [{i // size for i in batch} for batch in chain(*hands)]
     return {
-        "batch sizes": [len(rows) for rows, _ in batches],
+        "batch sizes": [len(batch) for batch in hands[0]],
         "no row twice": len(set(order)) == len(order),
         "shuffled": order != sorted(order),
-        "labels match rows": list(y[order]) == [label for _, part in batches for label in part],
+        "batches mix the rows": any(len(run) > 1 for run in runs),
+        "same seed, same order": order == again,
+        "new seed, new order": order != other,
+        "labels match rows": list(y[order]) == [label for _, part in deals[0] for label in part],
     }
 
 
@@ -85,20 +98,20 @@ def _shuffled_apart(X: Array, y: Array, size: int, seed: int) -> Batches:
     return _cut(rng.permutation(X), rng.permutation(y), size)
 
 
-def _full_batches_only(X: Array, y: Array, size: int, seed: int) -> Batches:
-    order = np.random.default_rng(seed).permutation(len(y))[: len(y) // size * size]
-    return _cut(X[order], y[order], size)
+def _in_order(choose: Callable[[Generator, int, int], Array]) -> Callable[..., Batches]:
+    """A dealer that takes its row numbers from `choose(rng, n, size)`."""
 
+    def deal(X: Array, y: Array, size: int, seed: int) -> Batches:
+        order = choose(np.random.default_rng(seed), len(y), size)
+        return _cut(X[order], y[order], size)
 
-def _with_replacement(X: Array, y: Array, size: int, seed: int) -> Batches:
-    order = np.random.default_rng(seed).integers(len(y), size=len(y))
-    return _cut(X[order], y[order], size)
+    return deal
 
 
 @exercise(
     "deal_batches",
     cases=_packs,
-    view=_as_dealt,
+    probe=_as_dealt,
     hints=[
         "Shuffle the row numbers, once, and use them for both `X` and `y`.",
         "`rng.permutation(n)` is the numbers 0 to n - 1 in a random order.",
@@ -106,9 +119,22 @@ def _with_replacement(X: Array, y: Array, size: int, seed: int) -> Batches:
     ],
     mistakes={
         "`X` and `y` are shuffled apart, so rows have lost their labels.": _shuffled_apart,
-        "The last, short batch is missing, so some rows are never seen.": _full_batches_only,
+        "The last, short batch is missing, so some rows are never seen.": (
+            _in_order(lambda rng, n, size: rng.permutation(n)[: n // size * size])
+        ),
         "The rows are still in their original order.": lambda X, y, size, seed: _cut(X, y, size),
-        "You draw with replacement, so some rows come twice and others never.": _with_replacement,
+        "You draw with replacement, so some rows come twice and others never.": (
+            _in_order(lambda rng, n, size: rng.integers(n, size=n))
+        ),
+        "The same seed gives you a different order each time. Pass `seed` to the generator.": (
+            _in_order(lambda rng, n, size: np.random.default_rng().permutation(n))
+        ),
+        "Every seed gives you the same order. Pass `seed` to the generator.": (
+            _in_order(lambda rng, n, size: np.random.default_rng(0).permutation(n))
+        ),
+        "You shuffle within each batch, so the same rows always travel together. Shuffle first.": (
+            _in_order(lambda rng, n, size: np.lexsort((rng.random(n), np.arange(n) // size)))
+        ),
     },
 )
 def deal(X: Array, y: Array, size: int, seed: int) -> Batches:
@@ -123,6 +149,7 @@ def _runs(rng: Generator) -> list[tuple]:
         small,
         (rng.normal(1, 1, (11, 3)), rng.binomial(1, 0.3, 11), 4, 3, 0.4, 0.1),
         (rng.normal(0, 2, (20, 2)), rng.binomial(1, 0.7, 20), 5, 2, 0.2, 0.05),
+        (np.array([[200.0], [-15.0], [0.1], [9.0]]), np.array([1, 0, 0, 1]), 9, 3, 0.5, 0.2),
     ]
 
 
@@ -137,12 +164,13 @@ def _sgd_with(
     clock: Callable[[int, int], int] = lambda t, per_epoch: t,
     scale: Callable[[int, int], float] = lambda rows, size: 1 / rows,
     drop_last: bool = False,
+    link: Callable[[Array], Array] = sigmoid,
 ) -> tuple[Array, float]:
     """SGD with another `clock` for its schedule, or `scale` for the summed gradient."""
     A, theta = np.column_stack([X, np.ones(len(y))]), np.zeros(X.shape[1] + 1)
     batches = _cut(A, y, size)[: len(y) // size if drop_last else None]
     for t, (rows, labels) in enumerate(batches * epochs):
-        g = rows.T @ (sigmoid(rows @ theta) - labels) * scale(len(labels), size)
+        g = rows.T @ (link(rows @ theta) - labels) * scale(len(labels), size)
         theta = theta - alpha / (1 + k * clock(t, len(batches))) * g
     return theta[:-1], theta[-1]
 
@@ -171,6 +199,7 @@ def _sgd_with(
             partial(_sgd_with, scale=lambda rows, size: 1 / size)
         ),
         "The last, short batch is dropped.": partial(_sgd_with, drop_last=True),
+        NAIVE_SIGMOID: partial(_sgd_with, link=naive_sigmoid),
     },
 )
 def my_sgd(
@@ -191,7 +220,8 @@ def my_sgd(
 def _chunked(rng: Generator) -> list[tuple]:
     small = [np.array([[1.0, 10.0], [3.0, 10.0], [2.0, 40.0]]), np.array([[6.0, 20.0]])]
     drifting = [rng.normal(i, 1 + i, (n, 3)) for i, n in enumerate((8, 8, 5))]
-    return [(small,), (drifting,), ([rng.normal(50, 9, (n, 4)) for n in (30, 2)],)]
+    uneven = [rng.normal(-50, 9, (n, 4)) for n in (1, 30, 2)]
+    return [(small,), (drifting,), (uneven,), ([rng.normal(size=(6, 2))],)]
 
 
 def _averaged(chunks: list[Array], statistic: Callable[..., Array]) -> Array:

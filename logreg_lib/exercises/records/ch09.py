@@ -166,6 +166,7 @@ def _corrected_in_place(
         (_bowl(1, 4), np.array([1.0, 2.0]), 0.25, 0.5, 0.75, 2),
         (_bowl(0.1, 1, 50), rng.normal(size=3), 0.2, 0.9, 0.999, 7),
         (_bowl(3, 0, 1, 2), rng.normal(size=4), 0.05, 0.8, 0.95, 20),
+        (_bowl(1e-8, 1e-4, 1), np.array([2.0, -1.0, 3.0]), 0.1, 0.9, 0.99, 3),
     ],
     hints=[
         "Both averages start at zero, before the loop. Count the steps from 1.",
@@ -194,9 +195,13 @@ def _corrected_in_place(
         "You use the starting point's gradient throughout. Find it afresh in each step.": (
             partial(_stale, _adam_with(_direction))
         ),
+        "ε belongs outside the square root. Under it, it swamps small gradients.": (
+            _adam_with(lambda m, s, c1, c2: m / c1 / np.sqrt(s / c2 + 1e-8))
+        ),
+        "You add ε before the bias correction. Correct `s`, take its root, and then add ε.": (
+            _adam_with(lambda m, s, c1, c2: _direction(m, s, c1) * np.sqrt(c2))
+        ),
     },
-    rtol=1e-5,
-    atol=1e-6,
 )
 def my_adam(
     gradient: Gradient, theta: Array, alpha: float, beta1: float, beta2: float, steps: int
@@ -217,6 +222,7 @@ def my_adam(
         (np.array([[3.0, 1.0], [4.0, -2.0], [12.0, 2.0]]), 0.5),
         (rng.normal(size=(6, 3)) * [0.1, 1, 100], 0.1),
         (rng.normal(size=(10, 4)), 2.0),
+        (np.array([[0.0, 3e-8], [0.0, -4e-8], [2.0, 0.0]]), 0.1),
     ],
     hints=[
         "Row t of the answer depends on rows 0 to t of `gradients`, column by column.",
@@ -233,6 +239,12 @@ def my_adam(
             lambda g, alpha: alpha / (np.abs(np.cumsum(g, axis=0)) + 1e-8)
         ),
         "The square root is missing.": lambda g, alpha: alpha / (np.cumsum(g**2, axis=0) + 1e-8),
+        "While a gradient has always been zero, you divide by zero. That is what ε is for.": (
+            lambda g, alpha: alpha / np.sqrt(np.cumsum(g**2, axis=0))
+        ),
+        "ε belongs outside the square root. Under it, it swamps small gradients.": (
+            lambda g, alpha: alpha / np.sqrt(np.cumsum(g**2, axis=0) + 1e-8)
+        ),
     },
 )
 def adagrad_rates(gradients: Array, alpha: float) -> Array:

@@ -13,7 +13,13 @@ from logreg_lib.exercises.record import exercise
 def _paths(rng: Generator) -> list[tuple]:
     small = np.array([[0, 0], [3, 4], [3.8, 4.8], [3.1, 4.2], [3.1, 4.3]])
     slowing = np.cumsum(rng.normal(size=(25, 4)) * 0.7 ** np.arange(25)[:, None], axis=0)
-    return [(small, 1.0), (small, 6.0), (small, 0.01), (slowing, 0.1), (slowing, 0.01)]
+    stuck = np.array([[0.0, 0.0], [3.0, -4.0], [3.0, -4.0]])
+    return [
+        *((small, tolerance) for tolerance in (1.0, 6.0, 0.5, 0.01)),
+        (stuck, 5.0),
+        (slowing, 0.1),
+        (slowing, 0.01),
+    ]
 
 
 def _first_below(sizes: Array, tolerance: float, first: int = 1) -> int:
@@ -44,6 +50,9 @@ def _lengths(rows: Array) -> Array:
         "You subtract two lengths. Subtract the vectors first, and measure their difference.": (
             lambda path, tol: _first_below(np.abs(np.diff(_lengths(path))), tol)
         ),
+        "A step whose length equals the tolerance is not below it.": (
+            lambda path, tol: _first_below(_lengths(np.diff(path, axis=0)), tol * (1 + 1e-12))
+        ),
     },
 )
 def first_small_step(path: Array, tolerance: float) -> int:
@@ -59,6 +68,8 @@ def _curves(rng: Generator) -> list[tuple]:
         (np.array([5.0, 3, 3, 3, 2]), 2),
         (np.array([5.0, 4, 3, 4]), 3),
         (np.array([1.0, 2, 3, 4]), 1),
+        (np.array([3.0, 3, 4, 2, 1]), 2),
+        (np.array([900.0, 700, 800, 600, 500]), 2),
         (np.linspace(-2, 2, 40) ** 2 + rng.uniform(0, 0.5, 40), 5),
     ]
 
@@ -142,6 +153,7 @@ def _choosing(choose: Callable[[Array], int]) -> Callable[..., Array]:
         _walk([4, 4, 4], [0, 1, 0], [1, 1, 1], 0.25, 3),
         _walk([1, -2], [2, -3], [0, 1], 0.1, 5),
         _walk([0, 0], [2, 2], [8, 8], 1.7, 8),
+        _walk([0, 0], [50, 60], [80, 90], 1.8, 6),
     ],
     hints=[
         "Before the loop, the start is the best that you have seen.",
@@ -178,7 +190,9 @@ def best_visited(
 def _boundaries(rng: Generator) -> list[tuple]:
     small = (np.array([[-2.0], [1.0], [3.0]]), np.array([0, 0, 1]), np.array([2.0]), -3.0)
     X, w = rng.normal(size=(12, 3)), rng.normal(size=3)
-    return [small, (X, (X @ w > -0.5).astype(int), w, 0.5), (X, rng.binomial(1, 0.3, 12), w, -1.0)]
+    missed = (small[0], np.array([0, 1, 1]), *small[2:])
+    drawn = [(X, (X @ w > -0.5).astype(int), w, 0.5), (X, rng.binomial(1, 0.3, 12), w, -1.0)]
+    return [small, missed, *drawn]
 
 
 @exercise(

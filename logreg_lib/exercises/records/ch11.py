@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, naive_sigmoid
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import sigmoid
 from logreg_lib.penalties import soft_threshold
@@ -19,14 +20,16 @@ def _tables(rng: Generator) -> list[tuple[Array, Array]]:
 
 def _models(rng: Generator) -> list[tuple]:
     small = (np.array([[1.0], [-2.0], [3.0]]), np.array([1, 0, 1]), np.array([-0.5]), 1.0, 0.4)
-    return [small, *((X, y, rng.normal(size=X.shape[1]), -0.7, 0.3) for X, y in _tables(rng))]
+    drawn = [(X, y, rng.normal(size=X.shape[1]), -0.7, 0.3) for X, y in _tables(rng)]
+    far = np.array([[0.5], [-250.0], [500.0]])
+    return [small, *drawn, (far, small[1], np.array([2.0]), -0.7, 0.1)]
 
 
 def _slipped_ridge(
     slip: str, X: Array, y: Array, w: Array, b: float, l2: float
 ) -> tuple[Array, float]:
     """The penalised gradient with one named mistake in it."""
-    residual = sigmoid(X @ w + b) - y
+    residual = (naive_sigmoid if slip == "overflow" else sigmoid)(X @ w + b) - y
     factor = {"none": 0, "sign": -1, "twice": 2, "over n": 1 / len(y)}.get(slip, 1)
     db = residual.mean() + (l2 * b if slip == "bias" else 0)
     return X.T @ residual / len(y) + factor * l2 * w, db
@@ -53,6 +56,7 @@ def _slipped_ridge(
         "You divide the penalty by n. It stands outside the mean.": (
             partial(_slipped_ridge, "over n")
         ),
+        NAIVE_SIGMOID: partial(_slipped_ridge, "overflow"),
     },
 )
 def ridge_gradient(X: Array, y: Array, w: Array, b: float, l2: float) -> tuple[Array, float]:
@@ -95,6 +99,9 @@ def _by_fold(trial: Callable[[Array], float], fold: Array) -> Array:
         "The last fold never gets its turn.": (
             lambda loss, rows, fold: _by_fold(lambda k: loss(rows[~k], rows[k]), fold)[:-1].mean()
         ),
+        "You weight each fold by its size. Take the plain mean.": lambda loss, rows, fold: _by_fold(
+            lambda k: loss(rows[~k], rows[k]) * k.mean(), fold
+        ).sum(),
     },
 )
 def cross_validated(loss: Callable[[Array, Array], float], rows: Array, fold: Array) -> float:
@@ -182,7 +189,7 @@ def elastic_net_step(theta: Array, g: Array, alpha: float, l1: float, l2: float)
 
 def _columns(rng: Generator) -> list[tuple]:
     small = (np.array([[1.0, 0.0], [2.0, 1.0], [6.0, -1.0]]), np.array([0, 0, 1]))
-    return [small, *_tables(rng), (-small[0], small[1])]
+    return [small, *_tables(rng), (-small[0], small[1]), (small[0][:, [1, 0, 1]], small[1])]
 
 
 @exercise(

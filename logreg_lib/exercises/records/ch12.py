@@ -1,11 +1,13 @@
 """Chapter 12: Newton's method."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, naive_sigmoid
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import sigmoid
 
@@ -20,8 +22,13 @@ def _designs(rng: Generator) -> list[tuple[Array, Array]]:
     return [small, *drawn]
 
 
-def _bends(A: Array, theta: Array) -> Array:
-    p = sigmoid(A @ theta)
+def _with_far_rows(rng: Generator) -> list[tuple[Array, Array]]:
+    far = np.array([[1.0, 1.0, 1.0], [20.0, 0.0, 1.0], [-2.0, -2.0, 1.0], [0.0, 6.0, 1.0]])
+    return [*_designs(rng), (far, np.array([50.0, -49.5, -0.25]))]
+
+
+def _bends(A: Array, theta: Array, link: Callable[[Array], Array] = sigmoid) -> Array:
+    p = link(A @ theta)
     return p * (1 - p)
 
 
@@ -31,7 +38,7 @@ def _gram(A: Array, c: Array) -> Array:
 
 def _slipped_hessian(slip: str, A: Array, theta: Array, l2: float) -> Array:
     """The penalised Hessian with one named mistake in it."""
-    c = _bends(A, theta)
+    c = _bends(A, theta, naive_sigmoid if slip == "overflow" else sigmoid)
     c = {"sum": c * len(A), "no bend": c * 0 + 1, "p": sigmoid(A @ theta), "twice": c**2}.get(
         slip, c
     )
@@ -42,7 +49,9 @@ def _slipped_hessian(slip: str, A: Array, theta: Array, l2: float) -> Array:
 
 @exercise(
     "hessian",
-    cases=lambda rng: [(A, theta, 0.3) for A, theta in _designs(rng)],
+    cases=lambda rng: [
+        (*design, l2) for design, l2 in zip(_with_far_rows(rng), [0.3, 2.0, 0.05, 0.0])
+    ],
     hints=[
         "Multiplying by the diagonal matrix D scales each row of `A`: `c[:, None] * A`.",
         "The penalty's slope in a weight is λ times that weight. Differentiate it once more, in "
@@ -64,6 +73,7 @@ def _slipped_hessian(slip: str, A: Array, theta: Array, l2: float) -> Array:
         "You add λ to every entry. The penalty does not tie one weight to another.": (
             partial(_slipped_hessian, "all")
         ),
+        NAIVE_SIGMOID: partial(_slipped_hessian, "overflow"),
     },
 )
 def my_hessian(A: Array, theta: Array, l2: float) -> Array:
@@ -76,7 +86,8 @@ def my_hessian(A: Array, theta: Array, l2: float) -> Array:
 def _runs(rng: Generator) -> list[tuple]:
     small, *drawn = _designs(rng)
     first = (small[0], np.array([1, 0, 0]), small[1], 2)
-    return [first, *((A, rng.permutation(len(A)) % 3 // 2, theta / 2, 2) for A, theta in drawn)]
+    runs = [(A, rng.permutation(len(A)) % 3 // 2, theta / 2) for A, theta in drawn]
+    return [first, (*runs[0], 1), (*runs[0], 2), (*runs[1], 3)]
 
 
 def _slipped_newton(slip: str, A: Array, y: Array, theta: Array, steps: int) -> Array:
@@ -126,7 +137,8 @@ def my_newton(A: Array, y: Array, theta: Array, steps: int) -> Array:
 
 def _bowls(rng: Generator) -> list[tuple]:
     roots = [rng.normal(size=(d + 2, d)) for d in (3, 5)]
-    return [(np.array([[3.0, 2.0], [2.0, 3.0]]),), *((root.T @ root,) for root in roots)]
+    unsorted = np.diag([2.0, 5.0, 1.0, 3.0])
+    return [(np.array([[3.0, 2.0], [2.0, 3.0]]),), *((R.T @ R,) for R in roots), (unsorted,)]
 
 
 @exercise(
@@ -145,6 +157,9 @@ def _bowls(rng: Generator) -> list[tuple]:
         ),
         "This rate lands on the bottom of the sharpest direction. A larger one can overshoot and "
         "still settle.": lambda H: 1 / np.linalg.eigvalsh(H).max(),
+        "You take the first eigenvalue, but `np.linalg.eig` lists them in no particular order.": (
+            lambda H: 2 / np.linalg.eigvals(H)[0].real
+        ),
     },
 )
 def rate_limit(H: Array) -> float:
@@ -154,7 +169,7 @@ def rate_limit(H: Array) -> float:
 @exercise(
     "hessian_times",
     cases=lambda rng: [
-        (A, theta, rng.integers(1, 4, len(theta)) * 1.0) for A, theta in _designs(rng)
+        (A, theta, rng.integers(1, 4, len(theta)) * 1.0) for A, theta in _with_far_rows(rng)
     ],
     hints=[
         "Write out the product of Aᵀ, D, A and v, and work from the right.",
@@ -168,6 +183,7 @@ def rate_limit(H: Array) -> float:
         "Your probabilities come from `v`. They belong to `theta`, where the Hessian is taken.": (
             lambda A, theta, v: _gram(A, _bends(A, v)) @ v
         ),
+        NAIVE_SIGMOID: lambda A, theta, v: _gram(A, _bends(A, theta, naive_sigmoid)) @ v,
     },
 )
 def hessian_times(A: Array, theta: Array, v: Array) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, naive_sigmoid
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import sigmoid
 
@@ -86,7 +87,7 @@ def _predictions(rng: Generator) -> list[tuple]:
     for size in (3, 5):
         root = rng.normal(0, 0.3, (size, size))
         cases.append((np.r_[rng.normal(size=size - 1), 1], rng.normal(size=size), root @ root.T))
-    return cases
+    return [*cases, (np.array([2000.0, 1.0]), np.array([0.5, -2.0]), np.diag([0.001, 0.3]))]
 
 
 @exercise(
@@ -109,6 +110,7 @@ def _predictions(rng: Generator) -> list[tuple]:
         "This is the interval for the score. One step is left.": (
             lambda a, theta, C: a @ theta + _ENDS * np.sqrt(a @ C @ a)
         ),
+        NAIVE_SIGMOID: lambda a, theta, C: naive_sigmoid(a @ theta + _ENDS * np.sqrt(a @ C @ a)),
     },
 )
 def probability_interval(a: Array, theta: Array, C: Array) -> tuple[float, float]:
@@ -126,6 +128,7 @@ def _rise(z: Array, step: float) -> float:
         (np.array([[0.0], [2.0], [5.0]]), np.array([0.8]), -1.5, 0),
         (rng.normal(size=(6, 2)), np.array([1.5, -0.7]), 0.4, 1),
         (rng.normal(size=(20, 4)), rng.normal(0, 2, 4), -0.8, 2),
+        (np.array([[500.0, 1.0], [0.5, 2.0], [-250.0, 0.0]]), np.array([2.0, -1.0]), 0.5, 0),
     ],
     hints=[
         "Predict twice for every row, before and after, and subtract.",
@@ -143,6 +146,9 @@ def _rise(z: Array, step: float) -> float:
         ),
         "You raise every feature, rather than feature `j` alone.": (
             lambda X, w, b, j: _rise(X @ w + b, w.sum())
+        ),
+        NAIVE_SIGMOID: lambda X, w, b, j: np.mean(
+            naive_sigmoid(X @ w + b + w[j]) - naive_sigmoid(X @ w + b)
         ),
     },
 )

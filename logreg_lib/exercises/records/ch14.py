@@ -18,6 +18,7 @@ def _products(X: Array, offset: int) -> Array:
         (np.array([[2.0, 3.0], [1.0, -4.0], [0.5, 5.0]]),),
         (rng.normal(size=(5, 3)),),
         (rng.normal(size=(7, 4)),),
+        (rng.normal(size=(8, 1)),),
     ],
     hints=[
         "Build a list of columns with two loops, and join them with `np.column_stack`.",
@@ -112,7 +113,13 @@ def true_probability(noisy: Array, missed: float, invented: float) -> Array:
 def _word_pairs(rng: Generator) -> list[tuple]:
     cities = (np.array([0.4, 0.6]), np.array([[1.0, 0.0, 0.0], [0.0, 0.55, 0.45]]))
     sizes = [(3, 4)] * 8 + [(5, 3)] * 8
-    return [cities, *((rng.dirichlet([3] * J), rng.dirichlet([1] * K, J)) for J, K in sizes)]
+    # The best pair is the least likely first word with the least likely second.
+    outsider = (np.array([0.34, 0.3, 0.36]), np.array([[0.7, 0.3], [0.0, 1.0], [0.8, 0.2]]))
+    return [
+        cities,
+        outsider,
+        *((rng.dirichlet([3] * J), rng.dirichlet([1] * K, J)) for J, K in sizes),
+    ]
 
 
 @exercise(

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, naive_sigmoid
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import sigmoid
 
@@ -17,7 +18,8 @@ def _rare(rng: Generator, n: int) -> tuple[Array, Array]:
 def _decisions(rng: Generator) -> list[tuple]:
     small = (np.array([1, 0, 0, 1, 0]), np.array([2.0, 1.0, -1.0, -3.0, -2.0]), 0.2)
     on_the_line = (np.array([1, 1, 0, 0, 1]), np.array([0.0, 3.0, 1.0, -1.0, -2.0]), 0.5)
-    return [small, (*_rare(rng, 20), 0.3), (*_rare(rng, 60), 0.6), on_the_line]
+    extreme = (np.array([1, 0, 1, 0, 0, 1]), np.array([1e3, 900, -500, -400, 2, 1]), 0.6)
+    return [small, (*_rare(rng, 20), 0.3), (*_rare(rng, 60), 0.6), on_the_line, extreme]
 
 
 def _shares(y: Array, flagged: Array) -> tuple[float, float]:
@@ -45,6 +47,7 @@ def _shares(y: Array, flagged: Array) -> tuple[float, float]:
         "A row that is exactly at the threshold should be flagged.": (
             lambda y, z, threshold: _shares(y, sigmoid(z) > threshold)
         ),
+        NAIVE_SIGMOID: lambda y, z, threshold: _shares(y, naive_sigmoid(z) >= threshold),
     },
 )
 def precision_and_recall(y: Array, z: Array, threshold: float) -> tuple[float, float]:
@@ -57,7 +60,8 @@ def _rankings(rng: Generator) -> list[tuple]:
     small = (np.array([0, 1, 0, 1, 0]), np.array([0.1, 0.4, 0.4, 0.8, 0.6]))
     tied = [(y, z.round()) for y, z in (_rare(rng, 12), _rare(rng, 50))]
     extreme = (np.array([1, 0, 0, 1, 0]), np.array([900.0, 800.0, -900.0, 50.0, 40.0]))
-    return [small, _rare(rng, 21), *tied, extreme]
+    backwards = (np.array([1, 0, 1, 0, 0, 1]), np.array([-3.0, 0.0, 0.0, 2.0, -1.0, -2.0]))
+    return [small, _rare(rng, 21), *tied, extreme, backwards]
 
 
 def _won(y: Array, scores: Array, tie: float = 0.5) -> float:
@@ -98,6 +102,9 @@ _TIES = "Sorting has put tied rows in some order, and you trust it. A tied pair 
         "The sigmoid rounds large scores to the same value. Compare the scores as they are.": (
             lambda y, s: _won(y, sigmoid(s))
         ),
+        "An AUC can be below one half, when the scores point the wrong way. Report it as it is.": (
+            lambda y, s: max(_won(y, s), _won(y, -s))
+        ),
     },
 )
 def my_roc_auc(y: Array, scores: Array) -> float:
@@ -108,7 +115,8 @@ def my_roc_auc(y: Array, scores: Array) -> float:
 def _priced(rng: Generator) -> list[tuple]:
     small = (np.array([0.1, 0.02]), np.array([10.0, 10.0]), np.array([200.0, 100.0]))
     drawn = [(rng.beta(1, 5, n), rng.uniform(5, 20, n), rng.uniform(20, 200, n)) for n in (6, 30)]
-    return [small, *drawn]
+    likely = (np.array([0.7, 0.9, 0.0, 1.0]), np.array([90.0, 5, 8, 3]), np.array([10.0, 4, 7, 6]))
+    return [small, *drawn, likely]
 
 
 @exercise(
@@ -175,7 +183,12 @@ def undo_undersampling(q: Array, kept: float) -> Array:
 def _promises(rng: Generator) -> list[tuple]:
     small = (np.array([1, 0, 1, 1, 0, 1]), np.array([0.9, 0.7, 0.6, 0.3, 0.2, 0.1]), 0.6)
     drawn = [(_rare(rng, n), target) for n, target in [(16, 0.75), (45, 0.8), (30, 1.0)]]
-    return [small, *((y, sigmoid(z), target) for (y, z), target in drawn)]
+    tied = (np.array([1, 0, 1, 1, 1, 0, 1]), np.array([0.8, 0.9, 0.4, 0.8, 0.8, 0.4, 0.2]))
+    return [
+        small,
+        *((y, sigmoid(z), target) for (y, z), target in drawn),
+        *((*tied, target) for target in (0.1, 0.5, 0.7)),
+    ]
 
 
 def _from_the_top(p: Array, count: float) -> float:
@@ -202,6 +215,9 @@ def _from_the_top(p: Array, count: float) -> float:
         ),
         "A quantile falls between two rows. The answer is one positive row's own probability.": (
             lambda y, p, target: np.quantile(p[y == 1], 1 - target)
+        ),
+        "Positives that share a probability each count towards the recall. You count them once.": (
+            lambda y, p, target: _from_the_top(q := np.unique(p[y == 1]), np.ceil(target * len(q)))
         ),
     },
 )

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SIGMOID, naive_sigmoid
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import log_softmax, logit, sigmoid, softmax
 from logreg_lib.metrics import expected_calibration_error, reliability_bins
@@ -11,7 +12,9 @@ from logreg_lib.metrics import expected_calibration_error, reliability_bins
 
 def _forecasts(rng: Generator, n: int) -> tuple[Array, Array]:
     p = rng.beta(1, 2.5, n)
-    return (rng.random(n) < p).astype(int), p
+    y = (rng.random(n) < p).astype(int)
+    y[:2] = 0, 1  # both classes appear
+    return y, p
 
 
 def _binned(rng: Generator) -> list[tuple]:
@@ -88,7 +91,8 @@ def raw_threshold(a: float, c: float, threshold: float) -> float:
 
 def _with_training_labels(rng: Generator) -> list[tuple]:
     small = (np.array([0, 1]), np.array([0.2, 0.6]), np.array([0, 0, 0, 1]))
-    return [small, *((*_forecasts(rng, n), _forecasts(rng, 2 * n + 1)[0]) for n in (12, 40))]
+    drawn = [(*_forecasts(rng, n), _forecasts(rng, 2 * n + 1)[0]) for n in (12, 40)]
+    return [small, *drawn, (np.array([1, 0, 0]), np.array([0.3, 0.8, 0.4]), small[2])]
 
 
 def _remaining(y: Array, p: Array, rate: float) -> float:
@@ -112,6 +116,9 @@ def _remaining(y: Array, p: Array, rate: float) -> float:
         "You score the baseline on the training rows. Score both on the same test rows.": (
             lambda y, p, y_train: 1 - np.mean((p - y) ** 2) / y_train.var()
         ),
+        "Skill is negative for a model that does worse than the baseline. Report it as it is.": (
+            lambda y, p, y_train: max(0, 1 - _remaining(y, p, y_train.mean()))
+        ),
     },
 )
 def brier_skill(y: Array, p: Array, y_train: Array) -> float:
@@ -123,7 +130,12 @@ def brier_skill(y: Array, p: Array, y_train: Array) -> float:
 def _to_calibrate(rng: Generator) -> list[tuple]:
     small = (np.array([0, 0, 1]), np.array([-2.0, 1.0, 3.0]), 0.5, -1.0)
     drawn = [_forecasts(rng, n) for n in (9, 40)]
-    return [small, *((y, 3 * logit(p), rng.uniform(0.2, 0.8), rng.normal()) for y, p in drawn)]
+    extreme = (np.array([1, 0, 0, 1]), np.array([1000.0, -500.0, 0.5, 2.0]), 0.9, -1.0)
+    return [
+        small,
+        *((y, 3 * logit(p), rng.uniform(0.2, 0.8), rng.normal()) for y, p in drawn),
+        extreme,
+    ]
 
 
 def _softened(y: Array) -> Array:
@@ -157,6 +169,7 @@ def _back(z: Array, residual: Array) -> tuple[float, float]:
         "The sign is flipped. The residual is prediction minus truth.": (
             lambda y, z, a, c: _back(z, _softened(y) - sigmoid(a * z + c))
         ),
+        NAIVE_SIGMOID: lambda y, z, a, c: _back(z, naive_sigmoid(a * z + c) - _softened(y)),
     },
 )
 def platt_gradient(y: Array, z: Array, a: float, c: float) -> tuple[float, float]:
@@ -173,7 +186,8 @@ def _overconfident(rng: Generator) -> list[tuple]:
         Z = rng.normal(0, 2, (n, K))
         y = (Z + rng.gumbel(size=Z.shape)).argmax(axis=1)  # a draw from softmax(Z)
         cases.append((y, stretch * Z + shift, np.array([0.25, 0.5, 1, 1.5, 2, 3, 4, 8])))
-    return cases
+    timid = (small[0], small[1] / 10, np.array([0.05, 0.1, 0.18, 1.0]))
+    return [*cases, timid, (small[0], 2000 * small[1], np.array([1.0, 4.0, 2.0]))]
 
 
 def _own(y: Array, table: Array) -> float:
@@ -203,6 +217,10 @@ def _own(y: Array, table: Array) -> float:
         ),
         "You always get the first. Accuracy is the same at every temperature; use the loss.": (
             lambda y, Z, ts: ts[0]
+        ),
+        "A confident mistake has a probability that rounds to 0 before you take its logarithm. "
+        "Work from the scores, with `log_softmax`.": (
+            lambda y, Z, ts: max(ts, key=lambda t: _own(y, np.log(softmax(Z / t))))
         ),
     },
 )

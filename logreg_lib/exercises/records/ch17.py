@@ -14,6 +14,7 @@ def _texts(rng: Generator) -> list[tuple]:
         (["very very proud", "not proud"], ["very", "proud", "not"]),
         (["Emma was there", "the sister and her mother", "oh"], ["the", "her", "emma", "sister"]),
         (["It is a truth", "A man is a man", "", "truth is truth"], ["truth", "a", "man"]),
+        (["NOT so", "so so so"], ["so", "darcy", "not"]),
     ]
 
 
@@ -54,7 +55,7 @@ def bag_of_words(texts: list[str], vocabulary: list[str]) -> Array:
 
 def _compressed(rng: Generator) -> list[tuple]:
     tables = [np.array([[0, 2, 0, 1], [3, 0, 0, 0]])]
-    for n, d, empty in [(4, 6, 1), (7, 12, 6)]:
+    for n, d, empty in [(4, 6, 1), (7, 12, 6), (5, 8, 0)]:
         tables.append(rng.poisson(0.7, (n, d)) * (np.arange(n) != empty)[:, None])
     return [
         (X[X > 0], X.nonzero()[1], np.r_[0, (X > 0).sum(axis=1).cumsum()], np.round(w, 1), 0.5)
@@ -96,8 +97,9 @@ def sparse_scores(data: Array, indices: Array, indptr: Array, w: Array, b: float
 
 def _passages(rng: Generator) -> list[tuple]:
     W = np.array([[5.0, 0.0, 1.0], [1.0, 0.0, 2.0], [3.0, 2.5, 0.0], [2.0, 0.0, -1.0]])
-    drawn = [(rng.poisson(1.5, d), rng.normal(size=(d, 4)), 3, 1) for d in (9, 15, 30, 30)]
-    return [(np.array([0, 3, 2, 1]), W, 0, 1), *drawn]
+    rivals = [(3, 1), (1, 2), (2, 0), (0, 3)]
+    drawn = [(rng.poisson(1.5, 30), rng.normal(size=(30, 4)), *pair) for pair in rivals]
+    return [(np.array([0, 3, 2, 1]), W, 0, 1), (np.array([0, 1, 4, 1]), W, 2, 1), *drawn]
 
 
 @exercise(
@@ -119,6 +121,9 @@ def _passages(rng: Generator) -> list[tuple]:
         ),
         "This word does most for the rival. Check the order of your subtraction.": (
             lambda x, W, k, rival: np.argmax(x * (W[:, rival] - W[:, k]))
+        ),
+        "You take the largest term whatever its sign, so your word may favour the rival.": (
+            lambda x, W, k, rival: np.argmax(abs(x * (W[:, k] - W[:, rival])))
         ),
     },
 )

@@ -15,7 +15,10 @@ def _tables_with_gaps(rng: Generator) -> list[tuple]:
         return X
 
     small = (np.array([[1.0], [2.0], [np.nan], [9.0]]), np.array([[np.nan], [7.0]]))
-    return [small, *((table(n, d, 2), table(m, d, 5)) for n, m, d in [(7, 4, 2), (20, 6, 3)])]
+    drawn = [(table(n, d, 2), table(m, d, 5)) for n, m, d in [(7, 4, 2), (20, 6, 3)]]
+    # Zeros are values, and a column needs its indicator whether or not it has gaps.
+    train = np.array([[0.0, 5.0], [-3.0, 1.0], [0.0, 2.0], [-8.0, 4.0]])
+    return [small, *drawn, (train, np.array([[np.nan, 0.0], [0.0, -1.0], [4.0, 6.0]]))]
 
 
 def _filled(new: Array, values: Array | float) -> Array:
@@ -47,6 +50,11 @@ def _filled(new: Array, values: Array | float) -> Array:
                 [np.where(np.isnan(new), np.nanmedian(train, axis=0), new), np.zeros(new.shape)]
             )
         ),
+        "Only your columns with gaps get an indicator. The model needs all d, every time.": (
+            lambda train, new: _filled(new, np.nanmedian(train, axis=0))[
+                :, np.r_[[True] * new.shape[1], np.isnan(new).any(axis=0)]
+            ]
+        ),
     },
 )
 def fill_gaps(train: Array, new: Array) -> Array:
@@ -58,8 +66,11 @@ def fill_gaps(train: Array, new: Array) -> Array:
 def _categories(rng: Generator) -> list[tuple]:
     small = (np.array(["b", "a", "b", "c", "a", "b"]), np.array(["a", "c", "z", "b"]), 2)
     names = np.array(list("dbeacz"))
+    towns = np.array(["york", "bath", "york", "ripon", "bath", "ripon", "york", "ely"])
     return [
         small,
+        (towns, np.array(["york", "leeds", "bath"]), 2),
+        (towns, np.array(["ripon", "ely", "york", "bath"]), 1),
         *(
             (rng.permutation(np.repeat(names[:5], counts)), rng.permutation(np.tile(names, 2)), 3)
             for counts in ([5, 3, 1, 4, 2], [2, 6, 3, 1, 1])
@@ -102,6 +113,9 @@ def _pooled(new: Array, names: Array, other: Array | None = None) -> Array:
                 _common(train, min_rows),
                 np.isin(new, train) & ~np.isin(new, _common(train, min_rows)),
             )
+        ),
+        "A common category keeps its column even when no new row has it.": (
+            lambda train, new, min_rows: _pooled(new, np.intersect1d(_common(train, min_rows), new))
         ),
     },
 )
@@ -151,7 +165,8 @@ def cheapest_class(P: Array, costs: Array) -> Array:
 def _two_models(rng: Generator) -> list[tuple]:
     small = (np.array([1.0, 5.0, 9.0]), np.array([0.0, 3.0, 6.0]))
     hardness = [rng.exponential(1, n) for n in (6, 15, 80)]
-    return [small, *((h + rng.uniform(0, 0.5, len(h)), 0.8 * h) for h in hardness)]
+    worse = (np.array([1.0, 2.0, 4.0, 3.0]), np.array([4.0, 1.0, 9.0, 3.0]))
+    return [small, *((h + rng.uniform(0, 0.5, len(h)), 0.8 * h) for h in hardness), worse]
 
 
 def _around(gains: Array, error: float) -> tuple[float, float]:
@@ -182,6 +197,11 @@ def _around(gains: Array, error: float) -> tuple[float, float]:
         ),
         "The sign is flipped. A gain is positive when the new model has the lower loss.": (
             lambda old, new: _around(new - old, np.std(old - new, ddof=1) / np.sqrt(len(old)))
+        ),
+        "A row on which the new model does worse has a negative gain. Keep the signs.": (
+            lambda old, new: _around(
+                abs(old - new), np.std(abs(old - new), ddof=1) / np.sqrt(len(old))
+            )
         ),
     },
 )

@@ -1,5 +1,7 @@
 """Chapter 20: the next token is a class."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
@@ -54,6 +56,8 @@ def lookup_backward(ids: Array, dout: Array, V: int) -> Array:
         (np.array([7, 3, 5, 9, 4, 6]), 2),
         (rng.permutation(9), 3),
         (rng.permutation(14), 5),
+        (np.array([4, 0, 4, 0, 4, 0, 0, 2]), 1),
+        (np.array([1, 1, 0, 2, 1, 0, 3]), 6),
     ],
     hints=[
         "Row `i` is `ids[i : i + T]`. Which entry of `ids` comes just after it?",
@@ -87,6 +91,10 @@ def _losses(Z: Array, labels: Array) -> Array:
         (rng.normal(0, 2, (6, 4)), rng.integers(4, size=6)),
         (rng.normal(0, 2, (11, 7)), rng.integers(7, size=11)),
         (rng.normal(1000, 2, (8, 5)), rng.integers(5, size=8)),
+        (
+            np.array([[50.0, 0, 1], [-900, -902, -901], [1, 0, 2], [0, 3, 1]]),
+            np.array([0, 1, 2, 2]),
+        ),
     ],
     hints=[
         "Row 0 of `Z` is judged by `ids[1]`, row 1 by `ids[2]`, and so on.",
@@ -111,16 +119,26 @@ def _losses(Z: Array, labels: Array) -> Array:
     },
 )
 def perplexity(Z: Array, ids: Array) -> float:
-    log_p = log_softmax(Z[:-1])[np.arange(len(ids) - 1), ids[1:]]
+    log_p = log_softmax(Z)[np.arange(len(ids) - 1), ids[1:]]
     return np.exp(-log_p.mean())
 
 
 def _mass_above(p: Array) -> Array:
-    return (p > p[:, None]) @ p
+    rank = np.argsort(np.argsort(-p))
+    return (rank < rank[:, None]) @ p
 
 
 def _rescaled(p: Array) -> Array:
     return p / p.sum()
+
+
+def _ties_in_order(top_p: Callable[[Array, float], Array], p: Array, mass: float) -> Array:
+    """Of equally likely tokens any may be kept, so count the earliest as the kept ones."""
+    kept = np.array(top_p(p.copy(), mass), dtype=float)
+    if kept.shape == p.shape:
+        for value in np.unique(p):
+            kept[p == value] = np.sort(kept[p == value])[::-1]
+    return kept
 
 
 @exercise(
@@ -130,7 +148,11 @@ def _rescaled(p: Array) -> Array:
         (rng.dirichlet(np.ones(6)), 0.8),
         (rng.dirichlet(np.ones(12)), 0.6),
         (np.array([0.02, 0.03, 0.94, 0.006, 0.004]), 0.9),
+        # Sixteenths add up without rounding, so these can meet `mass` exactly.
+        *((np.array([2, 8, 1, 5]) / 16, mass) for mass in (13 / 16, 1.0)),
+        (np.array([0.2, 0.4, 0.2, 0.2]), 0.7),
     ],
+    probe=_ties_in_order,
     hints=[
         "`np.argsort(-p)` lists the tokens from the likeliest down. `np.cumsum` keeps a total.",
         "Keep a token if the total *before* it is still short of `mass`.",
@@ -144,6 +166,12 @@ def _rescaled(p: Array) -> Array:
         ),
         "The probabilities are right, but still sorted. Each must go back to its own token.": (
             lambda p, mass: np.sort(_rescaled(p * (_mass_above(p) < mass)))[::-1]
+        ),
+        "A total of exactly `mass` is enough. You keep one token more.": (
+            lambda p, mass: _rescaled(p * (_mass_above(p) <= mass))
+        ),
+        "You keep every token that ties with the last one needed. Keep the fewest.": (
+            lambda p, mass: _rescaled(p * ((p > p[:, None]) @ p < mass))
         ),
     },
 )

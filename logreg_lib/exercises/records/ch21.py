@@ -15,7 +15,10 @@ Gradient = Callable[[Array], Array]
 def _queries_and_keys(rng: Generator) -> list[tuple]:
     q, k = np.array([[1.0, 0], [0, 2], [1, 1]]), np.array([[2.0, 1], [0, 1], [-1, 0]])
     drawn = [tuple(rng.normal(size=(2, T, d))) for T, d in [(4, 3), (2, 5), (7, 4)]]
-    return [(q, k), *drawn, (1000 * q, k)]
+    zero_scores = (q, np.array([[0.0, 1], [1, 0], [2, -2]]))
+    # The first position sees only a very low score, and the next has a very high one ahead of it.
+    far_apart = (1e5 * q, np.array([[-1.0, 0], [1, 0], [0, 3]]))
+    return [(q, k), *drawn, (1000 * q, k), zero_scores, far_apart]
 
 
 def _scores(q: Array, k: Array) -> Array:
@@ -55,6 +58,13 @@ def _masked(S: Array, reach: int = 0) -> Array:
         ),
         "Queries and keys are swapped. Row t should use the query of position t.": (
             lambda q, k: softmax(_masked(_scores(k, q)))
+        ),
+        "You mask every score of 0, but a visible position can score 0 too. Mask by position.": (
+            lambda q, k: softmax(np.where(np.tril(S := _scores(q, k)) == 0, -np.inf, S))
+        ),
+        "You mask after the exponential, by when a large score in the future has left nothing "
+        "for the past. Mask the scores.": (
+            lambda q, k: (P := np.tril(softmax(_scores(q, k)))) / P.sum(axis=1, keepdims=True)
         ),
     },
 )
@@ -199,18 +209,36 @@ def _bowl(theta: Array) -> Array:
     return (theta - 3) * 10.0 ** -np.arange(len(theta))
 
 
+def _faint(theta: Array) -> Array:
+    """1e-8 * theta"""
+    return 1e-8 * theta
+
+
 def _decay_runs(rng: Generator) -> list[tuple]:
     drawn = [(_bowl, rng.normal(0, 3, d), 0.05, 0.3, steps) for d, steps in [(3, 5), (4, 40)]]
-    return [(_bowl, np.array([1.0, -2.0]), 0.1, 0.5, 2), *drawn]
+    return [
+        (_bowl, np.array([1.0, -2.0]), 0.1, 0.5, 2),
+        *drawn,
+        (_faint, np.array([2.0, -1.0]), 0.1, 0.2, 3),
+    ]
 
 
-def _adam_with(shrink: Callable[..., Array], l2: bool = False, correct: bool = True) -> Callable:
+def _decayed(w: Array, step: Array, alpha: float, decay: float) -> Array:
+    return w - step - alpha * decay * w
+
+
+def _adam_with(
+    shrink: Callable[..., Array] = _decayed,
+    l2: bool = False,
+    correct: bool = True,
+    root: Callable[[Array], Array] = lambda s: np.sqrt(s) + 1e-8,
+) -> Callable:
     def run(gradient: Gradient, theta: Array, alpha: float, decay: float, steps: int) -> Array:
         m = s = np.zeros_like(theta)
         for t in range(1, steps + 1):
             g = gradient(theta) + l2 * decay * theta
             m, s = 0.9 * m + 0.1 * g, 0.999 * s + 0.001 * g**2
-            step = m / (1 - correct * 0.9**t) / (np.sqrt(s / (1 - correct * 0.999**t)) + 1e-8)
+            step = m / (1 - correct * 0.9**t) / root(s / (1 - correct * 0.999**t))
             theta = shrink(theta, alpha * step, alpha, decay)
         return theta
 
@@ -237,8 +265,9 @@ def _adam_with(shrink: Callable[..., Array], l2: bool = False, correct: bool = T
         "You shrink the weights after Adam's step. Both terms use the weights from before it.": (
             _adam_with(lambda w, step, alpha, decay: (w - step) * (1 - alpha * decay))
         ),
-        "The bias correction is missing.": (
-            _adam_with(lambda w, step, alpha, decay: w - step - alpha * decay * w, correct=False)
+        "The bias correction is missing.": _adam_with(correct=False),
+        "ε belongs outside the square root. Under it, it swamps small gradients.": (
+            _adam_with(root=lambda s: np.sqrt(s + 1e-8))
         ),
     },
 )

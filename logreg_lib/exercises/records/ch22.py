@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from logreg_lib.arrays import Array
+from logreg_lib.exercises.overflow import NAIVE_SOFTMAX, naive_softmax
 from logreg_lib.exercises.record import exercise
 from logreg_lib.links import softmax
 
@@ -15,7 +16,7 @@ def _heads(rng: Generator) -> list[tuple]:
         (rng.normal(1, 2, (n, d)), rng.normal(-60, 2, (n, V)), rng.integers(V, size=n))
         for n, d, V in [(3, 4, 7), (6, 2, 5)]
     ]
-    return [(X, Z, y), *drawn, (X, Z - 1000, np.array([1, 1]))]
+    return [(X, Z, y), *drawn, (X, Z + [[-1000], [1000]], np.array([1, 1]))]
 
 
 def _truth(Z: Array, y: Array) -> Array:
@@ -44,6 +45,7 @@ def _residuals(Z: Array, y: Array) -> Array:
         "Only the true tokens get a gradient here. Every other token has a residual too.": (
             lambda X, Z, y: (_residuals(Z, y) * _truth(Z, y)).T @ X / len(y)
         ),
+        NAIVE_SOFTMAX: lambda X, Z, y: (naive_softmax(Z) - _truth(Z, y)).T @ X / len(y),
     },
 )
 def table_gradient(X: Array, Z: Array, y: Array) -> Array:
@@ -70,6 +72,9 @@ def table_gradient(X: Array, Z: Array, y: Array) -> Array:
         "This is the change in the scores. Add the old ones.": (
             lambda X, Z, y, a: -a * X @ X.T @ _residuals(Z, y) / len(y)
         ),
+        NAIVE_SOFTMAX: lambda X, Z, y, a: (
+            Z - a * X @ X.T @ (naive_softmax(Z) - _truth(Z, y)) / len(y)
+        ),
     },
 )
 def scores_after_step(X: Array, Z: Array, y: Array, alpha: float) -> Array:
@@ -80,8 +85,10 @@ def scores_after_step(X: Array, Z: Array, y: Array, alpha: float) -> Array:
 
 def _layers(rng: Generator) -> list[tuple]:
     Z = np.array([[1.0, 5.0, 3.0, 4.0], [2.0, 0.0, 6.0, 1.0]])
-    tied = np.array([[2.0, 2.0, 7.0], [-900.0, -950.0, -1000.0]])
-    return [(Z, 2), (rng.normal(-60, 3, (7, 30)), 11), (rng.normal(size=(3, 9)), 0), (tied, 1)]
+    tied = np.array([[2.0, 2.0, 2.0, 7.0], [7.0, 2.0, 7.0, 1.0]])
+    extreme = np.array([[-900.0, -950.0, -1000.0], [0.0, -1000.0, -900.0]])
+    drawn = [(rng.normal(-60, 3, (7, 30)), 11), (rng.normal(size=(3, 9)), 0)]
+    return [(Z, 2), *drawn, (tied, 1), (extreme, 1)]
 
 
 @exercise(
@@ -103,6 +110,12 @@ def _layers(rng: Generator) -> list[tuple]:
         ),
         "A token with an equal score should not push this one down.": (
             lambda Z, token: (Z[:, [token]] <= Z).sum(axis=1)
+        ),
+        "Two tokens that tie above this one both beat it. You count them once.": (
+            lambda Z, token: [1 + np.sum(np.unique(z) > z[token]) for z in Z]
+        ),
+        "The softmax rounds very low scores to the same probability, 0. Compare the scores.": (
+            lambda Z, token: 1 + (softmax(Z)[:, [token]] < softmax(Z)).sum(axis=1)
         ),
     },
 )
