@@ -118,6 +118,7 @@ def _word_pairs(rng: Generator) -> list[tuple]:
     return [
         cities,
         outsider,
+        (np.array([0.25, 0.75]), np.array([[1.0, 0.0, 0.0], [0.3, 0.4, 0.3]])),
         *((rng.dirichlet([3] * J), rng.dirichlet([1] * K, J)) for J, K in sizes),
     ]
 

@@ -186,7 +186,7 @@ def _overconfident(rng: Generator) -> list[tuple]:
         Z = rng.normal(0, 2, (n, K))
         y = (Z + rng.gumbel(size=Z.shape)).argmax(axis=1)  # a draw from softmax(Z)
         cases.append((y, stretch * Z + shift, np.array([0.25, 0.5, 1, 1.5, 2, 3, 4, 8])))
-    timid = (small[0], small[1] / 10, np.array([0.05, 0.1, 0.18, 1.0]))
+    timid = (small[0], small[1] / 10, np.array([0.05, 0.11, 0.21, 1.0]))
     return [*cases, timid, (small[0], 2000 * small[1], np.array([1.0, 4.0, 2.0]))]
 
 
