@@ -13,7 +13,7 @@ import numpy as np
 
 from logreg_lib import exercises
 from logreg_lib.book.browser import chromium, open_page, serve, visit
-from logreg_lib.book.structure import tasks
+from logreg_lib.book.notebooks.structure import tasks
 
 CHECK = """(workspace) => new Promise((done) => {
   const start = performance.now();

@@ -7,9 +7,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from logreg_lib.book.execution import code_cells
+from logreg_lib.book.notebooks.execution import code_cells
+from logreg_lib.book.notebooks.structure import tasks
 from logreg_lib.book.refresh import printed
-from logreg_lib.book.structure import tasks
 
 ROOT = Path(__file__).parent.parent
 PATHS = sorted(ROOT.glob("chapters/[0-9]*.ipynb"))

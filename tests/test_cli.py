@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from logreg_lib import exercises
-from logreg_lib.book.structure import tasks
+from logreg_lib.book.notebooks.structure import tasks
 from logreg_lib.cli import main
 from logreg_lib.cli.assignments import assignment
 

@@ -14,7 +14,7 @@ import pytest
 from sklearn.metrics import log_loss, roc_auc_score
 
 from logreg_lib import softmax
-from logreg_lib.book.execution import code_cells
+from logreg_lib.book.notebooks.execution import code_cells
 from logreg_lib.viz.figures import STATIC_VARIABLE
 
 CHAPTER = Path(__file__).parent.parent / "chapters" / "18_your_own_data.ipynb"

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from logreg_lib import exercises
-from logreg_lib.book.structure import tasks
+from logreg_lib.book.notebooks.structure import tasks
 
 CHAPTERS = Path(__file__).parent.parent / "chapters"
 

@@ -1,7 +1,7 @@
-"""The Sphinx extension that turns the notebooks into the site.
+"""What is made from the notebooks, one package for each product.
 
-It runs the chapters (`execution`), dresses their plain Markdown (`dress`), and adds the site's
-scripts and styles (`assets`).
+`notebooks` reads and runs them, for all the others: the `site`, its exercise `workspace`, and the
+`pdf`. This package is also the Sphinx extension that builds the site.
 """
 
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 
 def setup(app: Any) -> dict[str, Any]:
     """Sphinx's entry point."""
-    from logreg_lib.book import assets, pages
+    from logreg_lib.book.site import assets, pages
     from logreg_lib.book.workspace import publish
 
     pages.connect(app)

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from logreg_lib.book.execution import code_cells, execute, for_each
+from logreg_lib.book.notebooks.execution import code_cells, execute, for_each
 
 
 def printed(outputs: list[NotebookNode]) -> list[NotebookNode]:

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from logreg_lib import exercises
-from logreg_lib.book.structure import Task, tasks
+from logreg_lib.book.notebooks.structure import Task, tasks
 from logreg_lib.cli.files import COURSE
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

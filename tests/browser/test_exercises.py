@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from logreg_lib import exercises
 from logreg_lib.book.browser import serve, visit
-from logreg_lib.book.structure import tasks
+from logreg_lib.book.notebooks.structure import tasks
 
 RIGHT = "def my_sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
 PATIENCE = 60_000  # for Python to start on a busy machine, in milliseconds

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from logreg_lib.book.execution import execute
+from logreg_lib.book.notebooks.execution import execute
 
 ROOT = Path(__file__).parents[2]
 FIRST_EDITION = "0290d4f5490098dcb1784fd973b0a96f41e7a95a"

@@ -11,8 +11,8 @@ import nbformat
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from logreg_lib.book.execution import LIBRARY
-from logreg_lib.book.structure import tasks
+from logreg_lib.book.notebooks.execution import LIBRARY
+from logreg_lib.book.notebooks.structure import tasks
 from logreg_lib.book.workspace.fetch import Unavailable, browser_files
 
 logger = logging.getLogger(__name__)
@@ -42,6 +42,7 @@ def _target(app: Sphinx) -> Path:
 
 
 def _fetch(app: Sphinx, config: Any) -> None:
+    config.html_static_path = [*config.html_static_path, str(Path(__file__).with_name("static"))]
     try:
         config.logreg_browser_files = str(browser_files())
     except Unavailable as reason:

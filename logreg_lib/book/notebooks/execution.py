@@ -14,7 +14,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from traitlets.config import Config
 
-LIBRARY = Path(__file__).parent.parent
+LIBRARY = Path(__file__).parents[2]
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 WIDGET = "application/vnd.jupyter.widget-view+json"
 

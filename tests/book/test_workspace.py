@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from logreg_lib.book.workspace import fetch
 from logreg_lib.book.workspace.runner import OUTPUT_LIMIT, run
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 RIGHT = "def my_sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
 
 

@@ -9,10 +9,10 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from logreg_lib.book.bibliography import MARKER, further_reading
-from logreg_lib.book.dress import dress, dress_markdown
-from logreg_lib.book.execution import LIBRARY, Cache, for_each
-from logreg_lib.book.launch import Repository
+from logreg_lib.book.notebooks.execution import LIBRARY, Cache, for_each
+from logreg_lib.book.site.bibliography import MARKER, further_reading
+from logreg_lib.book.site.dress import dress, dress_markdown
+from logreg_lib.book.site.launch import Repository
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def _run_notebooks(app: Sphinx) -> None:
 
 def _read(app: Sphinx, docname: str, source: list[str]) -> None:
     path = Path(app.env.doc2path(docname))
-    for module in [*LIBRARY.glob("book/*.py"), *LIBRARY.glob(f"*/records/ch{path.name[:2]}.py")]:
+    for module in [*LIBRARY.glob("book/**/*.py"), *LIBRARY.glob(f"*/records/ch{path.name[:2]}.py")]:
         app.env.note_dependency(str(module))
     app.env.note_dependency(str(Path(app.srcdir, "_config.yml")))
     if path.suffix == ".md":

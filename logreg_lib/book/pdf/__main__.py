@@ -17,7 +17,7 @@ from pypdf.generic import ArrayObject, NameObject
 
 from logreg_lib.book.browser import chromium, open_page, serve, visit
 
-PRINT = Path(__file__).parent / "print"
+PRINT = Path(__file__).parent
 SCREEN_ONLY = {"chapters/progress"}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from logreg_lib.book.icons import trim_icons
+from logreg_lib.book.site.icons import trim_icons
 
 STATIC = Path(__file__).parent / "static"
 MATHJAX_PARTS = ["tex-chtml.js", "output/chtml", "input/tex/extensions", "a11y", "sre", "ui"]
@@ -20,6 +20,7 @@ def connect(app: Sphinx) -> None:
     app.connect("html-page-context", _label_folds)
     app.connect("build-finished", _finish)
     app.add_css_file("book.css", priority=900)
+    app.add_css_file("explore.css", priority=900)
     app.add_js_file("explore.js", loading_method="defer")
 
 

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from logreg_lib import exercises
-from logreg_lib.book.structure import Task, tasks
+from logreg_lib.book.notebooks.structure import Task, tasks
 
 QUOTE = re.compile(r"^> \*\*([^*\n]+?)[.:]?\*\*(.*(?:\n>.*)*)", re.MULTILINE)
 LINK_TO_HEADING = re.compile(r"(\]\([\w.]*#)([^)]+)")

@@ -10,10 +10,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from logreg_lib.book.dress import dress_markdown
-from logreg_lib.book.execution import LIBRARY, Cache, fingerprint
+from logreg_lib.book.notebooks.execution import LIBRARY, Cache, fingerprint
+from logreg_lib.book.site.dress import dress_markdown
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def write(path, code, text="Some prose."):

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import nbformat
 
-from logreg_lib.book.launch import Repository
+from logreg_lib.book.site.launch import Repository
 
-CHAPTER = Path(__file__).parent.parent / "chapters" / "01_linear_regression.ipynb"
+CHAPTER = Path(__file__).parents[2] / "chapters" / "01_linear_regression.ipynb"
 PUBLISHED = Repository("https://github.com/OWNER/REPO", "main")
 
 

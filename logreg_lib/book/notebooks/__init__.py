@@ -1,0 +1,1 @@
+"""Read the notebooks and run them. Nothing here needs Sphinx."""

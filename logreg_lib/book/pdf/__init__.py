@@ -1,0 +1,1 @@
+"""The built site, printed as one PDF."""
