@@ -15,6 +15,7 @@ from logreg_lib.viz.style import STYLE
 from logreg_lib.viz.svg import Splitter
 
 ALONE, BESIDE = (4.8, 3.0), (3.6, 3.1)  # the size of a panel in inches
+NO_MATHS = "mathjax_ignore tex2jax_ignore"  # so that a name such as $0-$50k is shown as it is
 PIXELS_PER_INCH = 115  # on a wide screen; panels shrink and stack on a narrow one
 
 # Matplotlib's settings are global, and Jupyter may answer a slider while a cell is running.
@@ -88,10 +89,11 @@ class Drawing:
             for fragments in frame.panels
         )
         return (
-            f'<div class="explore-panels" role="img" aria-label="{escape(self.alt)}" '
+            f'<div class="explore-panels {NO_MATHS}" role="img" aria-label="{escape(self.alt)}" '
             'style="display:flex;flex-wrap:wrap;justify-content:center;align-items:start;'
             f'background:white">{svgs}</div>'
-            '<div class="explore-readout" aria-live="polite" style="white-space:pre-wrap;'
+            f'<div class="explore-readout {NO_MATHS}" aria-live="polite" '
+            'style="white-space:pre-wrap;'
             'overflow-wrap:anywhere;text-align:center;line-height:1.4;background:white;color:#222">'
             f"{escape(frame.readout)}</div>"
         )
