@@ -1,18 +1,25 @@
-"""Decide what kind of thing each column holds, and convert its cells to match."""
+"""Decide what kind of thing each column holds."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
-from logreg_lib.tables import numbers
-from logreg_lib.tables.cells import NUMBER_GAPS, key, keys, some, tidy, usual_spellings, without
-from logreg_lib.tables.dates import is_date, to_dates
+from logreg_lib.arrays import Array
+from logreg_lib.tables.cells import NUMBER_GAPS, SAMPLE, Cells, key, some
+from logreg_lib.tables.dates import layout
+from logreg_lib.tables.numbers import CURRENCY, SIZES, form
 
 FEATURE_KINDS = ("number", "category", "date", "text")
 KINDS = (*FEATURE_KINDS, "identifier", "ignore")
 NAMED_LIKE_ID = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^row_?names$)|[a-z]I[dD]$")
+# Names of codes, and the digits that such a code has at least. "phone" might be a monthly bill.
+NAMED_LIKE_CODE = {r"zip|(?<!of.)code": 3, r"(phone|mobile|fax|account|card)(.?(no|number))?": 7}
+SURE_UNITS = re.compile(rf"|%|h:mm.*|{CURRENCY}|{'|'.join(SIZES)}")
 MANY = 20  # fewer distinct values than this are too few to call a pattern
+FEW = 5  # nothing can be learned about a category from fewer rows than this
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ class Column:
     name: str
     kind: str
     reason: str
-    unit: str = ""
+    unit: str | None = None
     decimal: str | None = None
     dayfirst: bool | None = None
     spellings: dict[str, str] = field(default_factory=dict, repr=False)
@@ -33,106 +40,106 @@ class Column:
         return self.kind in FEATURE_KINDS
 
 
-class Cells:
-    """One column's cells without its gaps. Each distinct cell is tried as a number just once."""
-
-    def __init__(self, column: pd.Series, gaps: frozenset[str]) -> None:
-        self.name, self.lines = str(column.name), column.index
-        self.filled = without(column, gaps)
-        self.values = without(self.filled, NUMBER_GAPS)
-        self.read = numbers.readings(self.values)
-
-    def mostly(self, chosen: pd.Series) -> bool:
-        """Whether the distinct cells `chosen` fill half the rows, or are most of the values."""
-        rows = self.values.isin(self.read["cell"][chosen])
-        return bool(rows.mean() >= 0.5 or (chosen.sum() >= 3 and chosen.mean() > 0.5))
-
-    def hold_numbers(self) -> bool:
-        """Whether this is meant as a column of numbers, even if some cells are spoilt."""
-        units, written = self.read["unit"], self.read["cell"].astype(str)
-        if self.mostly(units == ""):
-            return True
-        shared = units[units.notna() & (units != "th")].duplicated().any()
-        if shared or len(units) >= MANY:  # 3 kg, 5 kg; but not 1st, 2nd
-            return self.mostly(units.notna() | written.str.fullmatch(r"\D{0,4}\d+[.,]\d+\D{0,12}"))
-        return self.mostly(units.isin(["", "%", "h:mm", *"$€£¥₹"]))
-
-    def count_rows(self) -> bool:
-        """Whether these are distinct whole numbers that are unnamed or nearly consecutive."""
-        n, values = len(self.values), self.read["."]
-        whole = len(values) == n >= MANY and (values % 1 == 0).all()
-        unnamed = self.name == "column 1"  # as pandas and R write their index
-        return bool(whole and (unnamed or values.max() - values.min() < 1.25 * n))
-
-
-def decide(cells: Cells) -> Column:
-    """Choose a column's kind from its name and its cells."""
-    name, rows, distinct = cells.name, len(cells.filled), keys(cells.filled).nunique()
-    if distinct == 0 or (distinct == 1 and rows == len(cells.lines)):
-        return Column(name, "ignore", "the same in every row" if distinct else "empty")
-    if NAMED_LIKE_ID.search(name):
-        if distinct >= MANY or distinct > rows / 2:
-            return Column(name, "identifier", "named like an identifier")
-        return Column(name, "category", f"named like an identifier, with only {distinct} values")
-    if cells.count_rows():
-        return Column(name, "identifier", "numbers the rows")
-    if cells.mostly(cells.read["cell"].map(is_date).astype(bool)):
-        return Column(name, "date", "written as dates")
-    if cells.hold_numbers():
-        return Column(name, "number", "written as numbers")
-    words = cells.filled.astype(str).str.split().str.len().mean()
-    if distinct >= MANY and distinct > rows / 10 and words >= 4:
-        return Column(name, "text", f"free text, about {words:.0f} words a row")
-    if distinct >= MANY and distinct > 0.9 * rows:
-        return Column(name, "identifier", "nearly every row has its own value")
-    return Column(name, "category", f"{distinct} different values")
+def decide(filled: Cells, rows: int) -> tuple[str, str]:
+    """A column's kind and the reason, from its name and from those of its `rows` with no gap."""
+    n, distinct = len(filled.lines), len(set(map(key, filled.texts[: 2 * MANY])))
+    if distinct == 0 or (n == rows and distinct == 1 == len(filled.spellings())):
+        return "ignore", "the same in every row" if distinct else "empty"
+    if NAMED_LIKE_ID.search(filled.name):
+        if distinct >= MANY or distinct > n / 2:
+            return "identifier", "named like an identifier"
+        return "category", f"named like an identifier, with only {distinct} values"
+    values = filled.take(~filled.among(NUMBER_GAPS))
+    sample = values.take(np.arange(len(values.lines)) % (len(values.lines) // SAMPLE + 1) == 0)
+    if _mostly(sample, sample.by_shape(layout)):
+        return "date", "written as dates"
+    if _hold_numbers(sample) and not _hold_codes(values):
+        if _count_rows(values):
+            return "identifier", "numbers the rows"
+        return "number", "written as numbers"
+    distinct = distinct if len(filled.texts) <= 2 * MANY else len(filled.counts)
+    words = np.mean([len(text.split()) for text in sample.texts[sample.text_of]] or [0])
+    if distinct >= MANY and distinct > n / 10 and words >= 4 and not _mostly_digits(sample):
+        return "text", f"free text, about {words:.0f} words a row"
+    if distinct >= MANY and distinct > 0.9 * n:
+        return "identifier", "nearly every row has its own value"
+    if distinct >= MANY and n == rows and max(filled.counts.values()) < FEW:
+        prefixed = sample.by_shape(lambda shape: form(shape).prefixed and " " in shape)
+        sample.refuse(
+            prefixed & _mostly(sample, prefixed),
+            f"which could be an amount or a name. Pass kinds={{{filled.name!r}: 'number'}} or "
+            f"drop=[{filled.name!r}].",
+        )
+        return "identifier", f"no value is in as many as {FEW} rows"
+    return "category", f"{distinct} different values"
 
 
-def learn(column: Column, cells: Cells) -> Column:
-    """Note the unit or the spellings that the training file uses."""
-    if column.kind == "category":
-        return replace(column, spellings=usual_spellings(cells.filled))
-    units = cells.read["unit"].dropna()
-    if column.kind == "number" and len(units):
-        written = units[units != ""]
-        return replace(column, unit=written.mode()[0] if len(written) >= len(units) / 2 else "")
-    return column
+def _mostly(cells: Cells, chosen: Array) -> bool:
+    """Whether the chosen texts fill half the rows, or are most of the different texts."""
+    rows, texts = chosen[cells.text_of].sum(), chosen.sum()
+    return 0 < len(cells.lines) <= 2 * rows or (texts >= 3 and 2 * texts > len(chosen))
 
 
-def convert(column: Column, cells: Cells) -> tuple[pd.Series, Column]:
-    """The cells as the column's kind, and the column with any convention that they revealed."""
-    if column.kind == "number":
-        values, mark = numbers.to_numbers(cells.values, cells.read, column.decimal, column.unit)
-        column = replace(column, decimal=mark)
-    elif column.kind == "date":
-        values, dayfirst = to_dates(cells.values, column.dayfirst)
-        column = replace(column, dayfirst=dayfirst)
-    else:
-        spelt = {c: column.spellings.get(key(c)) or tidy(c) for c in cells.filled.unique()}
-        values = cells.filled.map(spelt).astype(object)
-    return values.reindex(cells.lines), column
+def _mostly_digits(cells: Cells) -> bool:
+    return _mostly(cells, cells.by_shape(lambda shape: 2 * shape.count("0") > len(shape)))
+
+
+def _hold_numbers(cells: Cells) -> bool:
+    """Whether this is meant as a column of numbers, even if some cells are spoilt."""
+    numeric = cells.by_shape(lambda shape: bool(form(shape).marks) and not form(shape).prefixed)
+    if _mostly(cells, numeric & cells.by_shape(lambda s: SURE_UNITS.fullmatch(form(s).unit))):
+        return True
+    units = Counter(cells.by_shape(lambda shape: form(shape).unit, object)[numeric])
+    shared = any(count > 1 for unit, count in units.items() if unit != "th")  # kg, but not 4th
+    decimals = cells.by_shape(re.compile(r"\D{0,4}0+[.,]0+\D{0,12}").fullmatch)
+    return (shared or len(cells.texts) >= MANY) and _mostly(cells, numeric | decimals)
+
+
+def _hold_codes(cells: Cells) -> bool:
+    """Whether the digits are names: postcodes, telephones, or more than a float can hold."""
+    if any(form(s).marks and not re.fullmatch(r"\s*['+]?[0 ]+", s) for s in cells.shapes):
+        return False  # a fraction, a minus or a unit
+    digits = cells.by_shape(lambda shape: shape.count("0"), int)
+    dialled = cells.by_shape(lambda shape: shape.startswith("+") and shape.count("0") >= 8)
+    named = [n for name, n in NAMED_LIKE_CODE.items() if re.search(f"(?i)({name})$", cells.name)]
+    if dialled.all() or np.median(digits) >= min(named, default=np.inf) or digits.max() > 15:
+        return True
+    padded = np.array([text.lstrip("' ").startswith("0") for text in cells.texts]) & (digits > 1)
+    cells.refuse(
+        padded & (digits > digits[digits > 0].min()) & (digits[padded].max(initial=0) < 5),
+        "which starts with a zero as codes do, though others are shorter. "
+        f"Pass kinds={{{cells.name!r}: 'category'}} or kinds={{{cells.name!r}: 'number'}}.",
+    )
+    return bool(padded.any())
+
+
+def _count_rows(cells: Cells) -> bool:
+    """Whether these are distinct whole numbers that are unnamed or nearly consecutive."""
+    n, whole = len(cells.lines), all(shape.strip().isdigit() for shape in cells.shapes)
+    if not (whole and len(cells.counts) == n >= MANY):
+        return False
+    return cells.name == "column 1" or np.ptp(cells.texts.astype(float)) < 1.25 * n
 
 
 def doubts(column: Column, values: pd.Series) -> list[str]:
     """What the reader should check about a column, because the file alone cannot settle it."""
-    name, known, found = column.name, values.dropna(), []
-    if column.kind == "identifier" and known.duplicated().any():
+    name, found = column.name, []
+    if column.kind == "identifier" and not values.dropna().is_unique:
         found.append(
-            f"{name!r} repeats. If one subject has several rows, keep them on one side of a split."
+            f"{name!r} is not used ({column.reason}), but it repeats. If one subject has several "
+            "rows, keep them on one side of a split."
         )
-    if column.kind == "category" and len(known) and known.map(numbers.unit).eq("").all():
-        found.append(f"{name!r} holds numbers but is read as categories: {column.reason}.")
-    if column.kind == "number":
-        if re.search(r"(?i)zip|postal|code$", name):
-            found.append(
-                f"{name!r} is read as numbers. For codes, pass kinds={{{name!r}: 'category'}}."
-            )
-        if len(known) and known.between(40_000, 50_000).all() and (known % 1 == 0).all():
+    if column.kind == "category":
+        if column.spellings and all(map(str.isdigit, column.spellings)):
+            found.append(f"{name!r} holds numbers but is read as categories: {column.reason}.")
+        commonest = np.bincount(pd.factorize(values.to_numpy())[0] + 1).max()
+        if min(commonest, len(values) - commonest) < 3 * FEW:
+            found.append(f"{name!r} has so few rows in its categories that it may give no feature.")
+    if column.kind == "number" and len(known := values.to_numpy()[~np.isnan(values.to_numpy())]):
+        if known.min() >= 40_000 and known.max() <= 50_000 and (known % 1 == 0).all():
             found.append(f"{name!r} may be a spreadsheet's day numbers. If so, format it as dates.")
-        codes = known.isin([-9999, -999, -99, 999, 9999, 99999])
-        rest = known[~codes]
-        far = known[codes & (known.abs() > 3 * rest.abs().max())]
-        if len(far):
-            marks = some(f"{value:g}" for value in far.unique())
+        codes = (known == -99) | (abs(known) == 999) | (abs(known) == 9999) | (known == 99999)
+        if len(far := known[codes & (abs(known) > 3 * abs(known[~codes]).max(initial=0))]):
+            marks = some(f"{value:g}" for value in np.unique(far))
             found.append(f"{name!r} has far-off values. If they mark gaps, pass missing=[{marks}].")
     return found

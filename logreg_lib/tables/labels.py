@@ -2,34 +2,31 @@
 
 import pandas as pd
 
-from logreg_lib.tables.cells import TableError, key, keys, some, usual_spellings, without
+from logreg_lib.arrays import Array
+from logreg_lib.tables.cells import DASHES, Cells, TableError, key, objects, some, tidy
 
-YES, NO = (
-    {"1", "yes", "y", "true", "t", "+", "positive"},
-    {"0", "no", "n", "false", "f", "-", "-1", "negative"},
-)
+YES = {"1", "yes", "y", "true", "t", "+", "positive"}
+NO = {"0", "no", "n", "false", "f", "-", "-1", "negative"}
 
 
-def labelled(cells: pd.Series, gaps: frozenset[str]) -> pd.Series:
-    """The cells that hold a label. A dash is a gap, unless there is a plus to go with it."""
-    dashes = set() if keys(cells).eq("+").any() else {"-", "--", "–", "—", "."}
-    return without(cells, gaps | dashes)
+def labelled(cells: Cells, gaps: frozenset[str]) -> Array:
+    """The rows that hold a label. A dash is a gap, unless there is a plus to go with it."""
+    return ~cells.among(gaps if cells.among({"+"}).any() else gaps | DASHES)
 
 
 def read_labels(
-    cells: pd.Series, gaps: frozenset[str], positive: object, min_rows: int, notes: list[str]
+    known: Cells, positive: object, min_rows: int, notes: list[str]
 ) -> tuple[pd.Series, list[str]]:
-    """The class number of each row that can be used, and the classes' names.
+    """The class number of each labelled row that can be used, and the classes' names.
 
     Of two classes, the positive one is number 1. More than two are in alphabetical order.
     """
-    known = labelled(cells, gaps)
-    if len(lost := cells.index.difference(known.index)):
-        notes.append(f"Left out rows with no label ({len(lost)}), on lines {some(lost)}.")
     spellings = _spellings(known)
-    names = keys(known).map(spellings)
-    if len(changed := known[known.astype(str) != names].unique()):
+    spelt = objects(spellings[key(text)] for text in known.texts)
+    if changed := [text for text, name in zip(known.texts, spelt) if tidy(text) != name]:
         notes.append(f"Tidied the labels {some(changed)}.")
+    lines = pd.Index(known.lines, name="line")
+    names = pd.Series(pd.Categorical(spelt)[known.text_of], lines, name=known.name)
     if positive is None:
         names = _without_rare_classes(names, min_rows, notes)
         classes = _in_order(names)
@@ -37,7 +34,9 @@ def read_labels(
         chosen = spellings[key(positive)]
         others = names[names != chosen].unique()
         classes = [others[0] if len(others) == 1 else f"not {chosen}", chosen]
-        names = _without_rare_classes(names.where(names == chosen, classes[0]), min_rows, notes)
+        names = _without_rare_classes(
+            names.map(lambda name: classes[name == chosen]), min_rows, notes
+        )
     else:
         raise TableError(f"positive={positive!r} is not among the labels: {some(names.unique())}.")
     if len(classes) == 2:
@@ -45,13 +44,13 @@ def read_labels(
     return names.map({name: k for k, name in enumerate(classes)}).astype(int), classes
 
 
-def _spellings(cells: pd.Series) -> dict[str, str]:
+def _spellings(cells: Cells) -> dict[str, str]:
     """One spelling for each class. In a yes-or-no column, Y, yes and TRUE are the same answer."""
-    spellings, counts = usual_spellings(cells), keys(cells).value_counts()
+    spellings = cells.spellings()
     if set(spellings) <= YES | NO and not {"0", "-1"} <= set(spellings):
         for answer in (YES, NO):
-            same = [word for word in counts.index if word in answer]
-            spellings |= dict.fromkeys(same[1:], spellings[same[0]]) if same else {}
+            rows = {word: cells.among({word}).sum() for word in spellings if word in answer}
+            spellings |= {word: spellings[max(rows, key=rows.__getitem__)] for word in rows}
     return spellings
 
 
@@ -76,7 +75,7 @@ def _without_rare_classes(names: pd.Series, min_rows: int, notes: list[str]) -> 
 
 def _in_order(names: pd.Series) -> list[str]:
     counts = names.value_counts()
-    classes = sorted(counts.index, key=lambda name: key(name).zfill(20 * name.isdigit()))
+    classes = sorted(names.unique(), key=lambda name: key(name).zfill(20 * name.isdigit()))
     if len(classes) > 2:
         return classes
     if set(map(key, classes)) <= YES | NO:

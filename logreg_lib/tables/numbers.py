@@ -1,105 +1,180 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, $12, (3), 40%, 7 kg."""
+"""Numbers as people write them: 1,234.5 and 1.234,5, $12, (3), 40%, 7 kg, 15K, 9:30."""
 
-import math
 import re
-import unicodedata
-from functools import partial
+from collections import Counter
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from logreg_lib.tables.cells import first, refuse, tidy
+from logreg_lib.arrays import Array
+from logreg_lib.tables.cells import PLAIN, POINT, Cells, objects, translated
 
-WRITTEN = re.compile(
-    r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?) ?(?P<late_sign>-?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,'’]|\ (?=\d))*)(?P<power>[eE][-+]?\d+)?(?P<last_sign>-?)"
-    r" ?(?P<after>[$€£¥₹%]|°?[^\W\d_]{1,8}(?:/\w{1,3})?)?"
+CURRENCY = (
+    r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₦]|USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK"
+    r"|BRL|MXN|ZAR|KRW|AED|Rs\.?|kr\.?"
 )
-CLOCK = re.compile(r"\d{1,2}(:[0-5]\d){1,2}")
+SIZES = {"k": 1e3, "M": 1e6, "m": 1e6, "Mn": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
+SIZES |= {"thousand": 1e3, "million": 1e6, "Million": 1e6, "billion": 1e9}
+WORD = r"[^\W\d_]{1,8}"
+NUMBER = re.compile(  # it reads shapes, in which every digit is 0
+    rf"\s*'?(?P<bracket>\()?[-+]?(?:(?P<money>{CURRENCY})|(?P<word>{WORD}\.?))? ?-?"
+    rf"(?P<figure>(?P<digits>[.,]?0(?:[0.,'{POINT}]| (?=0))*)(?:[eE][-+]?0+)?)-? ?"
+    rf"(?P<after>%|°?{WORD}(?:/\w{{1,3}})?)?? ?(?P<late_money>{CURRENCY})?(?(bracket)\))\s*"
+)
 DIGITS = {
-    mark: re.compile(
-        rf"(\d*|[1-9]\d{{0,2}}([{other} '’]\d{{2,3}})*[{other} '’]\d{{3}})([{mark}]\d*)?"
-    )
+    mark: re.compile(rf"(0*|0{{1,3}}([{other} ']0{{2,3}})*[{other} ']000)([{mark}{POINT}]0*)?")
     for mark, other in (".,", ",.")
 }
+ZERO_FIRST = re.compile(r"\D*0")
+CLOCK = re.compile(r"\s*0+:00(:00)?(\.0+)?\s*")
+TWO_PARTS, THREE_PARTS = "h:mm or m:ss", "h:mm:ss"
 
 
-def _match(cell: str) -> re.Match[str] | None:
-    text = unicodedata.normalize("NFKC", tidy(cell)).replace("−", "-").removeprefix("'")
-    return WRITTEN.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", text))  # an accountant's minus
+class Form(NamedTuple):
+    """How the numbers of one shape are written."""
+
+    marks: str = ""  # the decimal marks with which this is a number; none if it is not one
+    unit: str = ""
+    figure: slice = slice(None)  # where the digits are
+    factor: float = 1.0
+    prefixed: bool = False  # by a word, as in "Room 12"
 
 
-def number(cell: str | float, mark: str) -> float:
-    """What a cell says if `mark` is the decimal mark, or NaN if it is then no number.
+@lru_cache(maxsize=10_000)
+def form(shape: str) -> Form:
+    """Take a shape apart.
 
-    >>> number("1.234,5", ","), number("1.234,5", "."), number("40%", "."), number("9:30", ".")
-    (1234.5, nan, 0.4, 9.5)
+    >>> form("($0.0M)")
+    Form(marks='.', unit='$', figure=slice(2, 5, None), factor=-1000000.0, prefixed=False)
     """
-    if not isinstance(cell, str):
-        return float(cell)
-    if CLOCK.fullmatch(cell.strip()):
-        return sum(int(part) / 60**i for i, part in enumerate(cell.split(":")))
-    found = _match(cell)
-    if not found or not DIGITS[mark].fullmatch(found["digits"]):
-        return math.nan
-    digits = re.sub(rf"[^\d{mark}]", "", found["digits"]).replace(",", ".")
-    value = float(digits + (found["power"] or "")) / (100 if found["after"] == "%" else 1)
-    negative = "-" in found["sign"] + found["late_sign"] + found["last_sign"]
-    return math.nan if math.isinf(value) else -value if negative else value
-
-
-def unit(cell: str | float) -> str | None:
-    """What is written beside the number: "" if nothing, or None if the cell is not a number."""
-    if not isinstance(cell, str):
-        return ""
-    if CLOCK.fullmatch(cell.strip()):
-        return "h:mm"
-    found = _match(cell)
-    return found and found["before"] + (found["after"] or "").casefold()
-
-
-def readings(cells: pd.Series) -> pd.DataFrame:
-    """Each distinct cell, on its first line, read with a decimal point and a decimal comma."""
-    cells = cells.drop_duplicates()
-    values = {mark: cells.map(partial(number, mark=mark)).astype(float) for mark in ".,"}
-    return pd.DataFrame({"cell": cells, "unit": cells.map(unit), **values})
-
-
-def marks_shown(read: pd.DataFrame) -> set[str]:
-    """The decimal marks without which some cell would be no number."""
-    return {a for a, b in (".,", ",.") if (read[a].notna() & read[b].isna()).any()}
-
-
-def to_numbers(
-    cells: pd.Series, read: pd.DataFrame, mark: str | None, expected_unit: str
-) -> tuple[pd.Series, str | None]:
-    """The cells as numbers, and the decimal mark: their own if they show one, or else `mark`."""
-    written = read["cell"].rename(cells.name)
-    refuse(
-        written[read["."].isna() & read[","].isna()],
-        "which is not a number. Correct it; or, if it marks a gap, list it in missing=[...]; or, "
-        f"if the column does not hold numbers, pass kinds={{{cells.name!r}: 'category'}}.",
+    if CLOCK.fullmatch(shape):
+        return Form(".,", TWO_PARTS if shape.count(":") == 1 else THREE_PARTS)
+    if not (found := NUMBER.fullmatch(shape)):
+        return Form()
+    start, stop = found.span("figure")
+    factor = -1.0 if re.search(r"[-(]", shape[:start] + shape[stop:]) else 1.0
+    money, after = (
+        (found["money"] or "") + (found["late_money"] or ""),
+        _folded(found["after"] or ""),
     )
+    if money and after in SIZES:
+        factor, after = factor * SIZES[after], ""
+    marks = "".join(mark for mark in ".," if DIGITS[mark].fullmatch(found["digits"]))
+    unit = (found["word"] or "") + money + after
+    return Form(marks, unit, slice(start, stop), factor, bool(found["word"]))
+
+
+def _folded(unit: str) -> str:
+    """KG is kg and days are day, but MW is not mW."""
+    if re.fullmatch(CURRENCY, unit):
+        return unit
+    unit = re.sub(r"(?<=\w{3})s$", "", unit)
+    return "M" + unit[1:].lower() if unit.startswith("M") else unit.lower()
+
+
+def showing(cells: Cells, mark: str) -> Array:
+    """The texts which prove that `mark` is the decimal mark."""
+    needing = _needing(cells, mark)
+    return needing & (mark == "." or not all(map(_lists_answers, cells.texts[needing])))
+
+
+def _needing(cells: Cells, mark: str) -> Array:
+    """The texts that are numbers with no other decimal mark. 0,500 is one, unlike its shape."""
+    either = cells.by_shape(lambda s: form(s).marks == ".," and mark in s[form(s).figure])
+    either[either] = [bool(ZERO_FIRST.match(text)) for text in cells.texts[either]]
+    return either | cells.by_shape(lambda shape: form(shape).marks == mark)
+
+
+def _lists_answers(text: str) -> bool:
+    """Whether this could be two ticked boxes, as 1,3 could and 1,0 could not."""
+    found = re.fullmatch(r"\s*([1-9]\d?),([1-9]|1\d)\s*", text)
+    return found is not None and int(found[2]) != int(found[1]) < max(int(found[2]), 10)
+
+
+def to_numbers(cells: Cells, mark: str | None, unit: str | None, stated: bool) -> tuple[Array, str]:
+    """Each text's value, and the column's unit: `unit` if it is known, or `stated` by the user."""
+    cells.refuse_strays(cells.by_shape(lambda shape: not form(shape).marks), "number")
+    units = cells.by_shape(lambda shape: form(shape).unit, object)
+    present = {form(shape).unit for shape in cells.shapes}
+    if present & {TWO_PARTS, THREE_PARTS}:
+        return _clock_values(cells, units, unit)
+    values = _figures(cells, mark)
+    cells.refuse_strays(np.isinf(values), "number")
+    unit = _column_unit(cells, units, values) if unit is None else unit
+    unit = _folded(unit) if stated else unit
     # A bare 12 is surely 12 kg among kilograms, but among percentages it could be 12% or 1200%.
-    typed = written.map(lambda cell: not isinstance(cell, str)).astype(bool)
-    bare = (read["unit"] == "") & (typed | (expected_unit not in ("%", "h:mm")))
-    refuse(
-        written[(read["unit"] != expected_unit) & ~bare],
-        f"but the column's unit is {expected_unit or 'not written'}. Write every value in one "
-        f"unit, or pass kinds={{{cells.name!r}: 'category'}}.",
+    factors = {"": 1.0} if stated or unit not in {"%", *SIZES} - {"m"} else {}
+    if re.fullmatch(f"{CURRENCY}|", unit):
+        factors |= {size: factor for size, factor in SIZES.items() if size != "m" or stated}
+    factors[unit] = 1.0
+    scale = cells.by_shape(lambda shape: factors.get(form(shape).unit, np.nan), float)
+    cells.refuse(
+        np.isnan(scale),
+        f"but the column's unit is {unit or 'not written'}. Write every value in one unit; or say "
+        f"what a bare number is in, with units={{{cells.name!r}: ...}}; or pass "
+        f"kinds={{{cells.name!r}: 'category'}}.",
     )
-    shown = marks_shown(read)
-    if len(shown) == 2:
-        refuse(
-            written[read["."].isna()],
-            f"with a decimal comma, but {first(written[read[','].isna()])}, with a decimal "
-            "point. Write them the same way.",
-        )
-    mark = shown.pop() if shown else mark
+    return values * scale / (100 if unit == "%" else 1), unit
+
+
+def _figures(cells: Cells, mark: str | None) -> Array:
+    """What the digits and signs say."""
     if mark is None:
-        refuse(
-            written[read["."] != read[","]],
-            "where the mark could be a decimal mark or could group thousands. "
-            "Say which is the decimal mark: pass decimal='.' or decimal=','.",
+        cells.refuse(
+            cells.by_shape(lambda s: bool(re.search("[.,]", s[form(s).figure]))),
+            "where the mark could be a decimal mark, or group thousands, or part two answers. "
+            f"Pass decimal='.', decimal=',' or kinds={{{cells.name!r}: 'category'}}.",
         )
-    return cells.map(dict(zip(written, read[mark or "."]))).astype(np.float64), mark
+    mark = mark or "."
+    cells.refuse(
+        _needing(cells, "," if mark == "." else "."),
+        f"but the decimal mark is {mark!r}. Correct it or decimal=; or, if the column does not "
+        f"hold numbers, pass kinds={{{cells.name!r}: 'category'}}.",
+    )
+    if mark == ".":
+        with suppress(ValueError):  # numbers as programs write them are twice as quick to read
+            return cells.texts.astype(float)
+    meaning = str.maketrans(mark + POINT, "..", ".,' ".replace(mark, ""))
+    table = {odd: meaning.get(plain, plain) for odd, plain in PLAIN.items()} | meaning
+    places = cells.by_shape(lambda shape: form(shape).figure, object)
+    figures = (text[place] for text, place in zip(cells.texts, places))
+    values = objects(translated(figures, table)).astype(float)
+    return values * cells.by_shape(lambda shape: form(shape).factor, float)
+
+
+def _column_unit(cells: Cells, units: Array, values: Array) -> str:
+    """The usual unit. Beside bare numbers K means thousands, if their sizes bear that out."""
+    if len({form(shape).unit for shape in cells.shapes}) <= 1:
+        return units[0] if len(units) else ""
+    bare = units == ""
+    written = Counter(units[~bare])
+    usual = written.most_common(1)[0][0]
+    if set(written) <= set(SIZES):
+        sizes = [np.median(abs(values[part])) for part in (bare, ~bare) if part.any()]
+        alike = len(written) == 1 and max(sizes) <= 3 * min(sizes)  # as if a unit were left off
+        cells.refuse(
+            ~bare & (alike != ("m" in written)),
+            f"where the letter could be a unit or a multiple. Pass units={{{cells.name!r}: "
+            f"{usual!r}}} if bare numbers are in it too, or units={{{cells.name!r}: ''}} if not.",
+        )
+        return "m" if alike else ""
+    return usual if bare.mean() <= 0.5 else ""
+
+
+def _clock_values(cells: Cells, units: Array, unit: str | None) -> tuple[Array, str]:
+    """In the unit of the first part: 9:30 is 9.5, whether of hours or of minutes."""
+    cells.refuse_strays((units != TWO_PARTS) & (units != THREE_PARTS), "time")
+    unit = units[0] if unit is None else unit
+    cells.refuse(
+        (units != unit) & (unit not in ("h:mm", "m:ss")),
+        f"but the column is written as {unit or 'numbers'}. Say what a time of two parts means: "
+        f"pass units={{{cells.name!r}: 'h:mm'}} or units={{{cells.name!r}: 'm:ss'}}.",
+    )
+    padded = np.where(units == TWO_PARTS, cells.texts + ":0", cells.texts)
+    parts = np.array(":".join(translated(padded, PLAIN)).split(":"), float).reshape(-1, 3)
+    cells.refuse_strays(np.maximum(parts[:, 1], parts[:, 2]) >= 60, "time")
+    return parts @ [3600, 60, 1] / np.where(
+        (units == THREE_PARTS) & (unit == "m:ss"), 60, 3600
+    ), unit

@@ -1,7 +1,8 @@
 """Files as people save them give the clean file's table, or a message that names the cause."""
 
+import csv
+
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -9,7 +10,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from logreg_lib import datasets, tables
-from logreg_lib.tables import TableError
+from logreg_lib.tables import TableError, limits
 
 N = 60
 rng = np.random.default_rng(0)
@@ -62,6 +63,7 @@ SAVED = {
     "labels": CSV.replace("yes", " YES ", 3).replace(",no", ",N", 2).replace("left", "Left "),
     "typed": CSV.replace("Zürich", "ＺÜＲＩＣＨ.", 2).replace(".", "．", 1) + "1,2,Bern,,-\n",
     "totals": CSV + "Total,99999,,,\n",
+    "spaces": CSV.replace(",", ", ").replace(",  ", ", "),
     "header again": CSV + CSV.splitlines()[0],
 }
 
@@ -104,7 +106,7 @@ def test_an_ambiguous_file_names_a_fix_that_works(file, text, message, fix, expe
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (with_x(["1.5", "2,5"]), "Line 3.*decimal comma.*line 2"),
+        (with_x(["1.5", "2,5"]), "Line 3.*'2,5'.*decimal mark is '.'"),
         (with_x(["5%", "7%", "9"]), "Line 4.*unit is %"),
         (with_x(["5 kg", "7 kg", "9", "3", "9 lb"]), "Line 6.*9 lb.*unit is kg"),
         (with_x(["13/01/2024", "01/13/2024"]), "Line 2.*day first.*line 3"),
@@ -117,6 +119,7 @@ def test_an_ambiguous_file_names_a_fix_that_works(file, text, message, fix, expe
         (CSV.replace("yes", "no"), "two classes"),
         (CSV.splitlines()[0], "no rows"),
         ("", "empty"),
+        (CSV.replace("Zü", "Z\0", 1), "NUL"),
     ],
 )
 def test_a_broken_file_names_the_cause(file, text, message):
@@ -131,6 +134,69 @@ def test_a_broken_file_names_the_cause(file, text, message):
 def test_doubtful_numbers_get_a_note(file, values, kind, note):
     table = tables.read_table(file(with_x(values)), "left")
     assert table.describe().kind["x"] == kind and note in " ".join(table.notes)
+
+
+@pytest.mark.parametrize("names", [[str(i + 1) for i in range(N)], [f"car {i}" for i in range(N)]])
+def test_row_names_as_r_writes_them(file, names):
+    text = CLEAN.set_axis(names).to_csv(index_label=False, quoting=csv.QUOTE_NONNUMERIC)
+    table = tables.read_table(file(text), "left")
+    assert list(table.X) == ["column 1", *CLEAN.columns[:-1]] and not table.columns[0].used
+    np.testing.assert_array_equal(table.X.spend, CLEAN.spend)
+
+
+def test_a_last_column_with_no_name_is_not_taken_for_row_names(file):
+    text = CLEAN.assign(customer_id=range(1, N + 1), note="x").to_csv(index=False)
+    with pytest.raises(TableError, match="Line 2 has 6 cells"):
+        tables.read_table(file(text.replace(",note", "")), "left")
+
+
+def test_lines_are_counted_across_cells_that_hold_a_line_break(file):
+    text = CSV.replace('"Bath, Avon"', '"Bath,\nAvon"') + "1,oops,Bern,,no\n"
+    with pytest.raises(TableError, match="Line 82.*'oops'"):
+        tables.read_table(file(text), "left")
+
+
+@pytest.mark.parametrize("name", ["absent.csv", "absent.xlsx", "."])
+def test_a_wrong_path_is_named(tmp_path, name):
+    with pytest.raises(TableError, match="Cannot open .*Check the path") as caught:
+        tables.read_table(tmp_path / name, "left")
+    assert str(tmp_path) in str(caught.value)
+
+
+def test_a_text_file_called_a_workbook(tmp_path):
+    (path := tmp_path / "table.xlsx").write_text(CSV, "utf-8")
+    with pytest.raises(TableError, match="Save it as .xlsx or CSV"):
+        tables.read_table(path, "left")
+
+
+def test_files_past_the_limits_are_refused(file, tmp_path, monkeypatch):
+    CLEAN.to_excel(book := tmp_path / "book.xlsx", index=False)
+    monkeypatch.setattr(limits, "MAX_CELLS", 200)
+    for path in (file(CSV), book):
+        with pytest.raises(TableError, match="cells or more, and the limit is 200"):
+            tables.read_table(path, "left")
+    monkeypatch.setattr(limits, "MAX_BYTES", book.stat().st_size)
+    for path, unit in ((file(CSV * 9), "bytes"), (book, "bytes unpacked")):
+        with pytest.raises(TableError, match=f"{unit} or more"):
+            tables.read_table(path, "left")
+
+
+def test_progress_is_shown_only_on_slow_work(file, capsys, monkeypatch):
+    tables.read_table(file(CSV), "left")
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr(limits, "PATIENCE", 0)
+    tables.read_table(file(CSV), "left")
+    assert "Reading" in capsys.readouterr().err
+
+
+def test_a_tall_file_comes_back_exactly_and_every_row_is_checked(file):
+    tall = CLEAN.sample(5000, replace=True, random_state=0).reset_index(drop=True)
+    tall["spend"] = np.random.default_rng(0).normal(size=5000)
+    table = tables.read_table(file(text := tall.to_csv(index=False)), "left")
+    assert table.X.spend.tolist() == tall.spend.tolist()
+    assert table.X.joined.tolist() == tall.joined.tolist()
+    with pytest.raises(TableError, match="Line 5002.*'1O'"):
+        tables.read_table(file(text + "1,1O,Bern,,no\n"), "left")
 
 
 def test_another_encoding_is_asked_for(file):
@@ -186,17 +252,6 @@ def test_giveaways_by_value_by_gap_and_by_category(file):
     assert set(found.index[found.suspect]) == {"fee", "exit", "why"}
 
 
-def test_saved_text_stays_text_and_no_file_is_lost(tmp_path):
-    frame = pd.DataFrame({"=name": ["=1+1"], "score": [-2.5]})
-    tables.save(frame, tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text("utf-8-sig") == "index,'=name,score\n0,'=1+1,-2.5\n"
-    tables.save(frame, tmp_path / "out.xlsx")
-    cell = openpyxl.load_workbook(tmp_path / "out.xlsx").active["B2"]
-    assert (cell.value, cell.data_type) == ("=1+1", "s")
-    with pytest.raises(FileExistsError):
-        tables.save(frame, tmp_path / "out.csv")
-
-
 def test_a_leak_of_one_class_among_many_is_suspect():
     y = np.arange(200) % 5
     X = pd.DataFrame({"refund": np.where(y == 3, 1.0, np.nan), "noise": np.sin(np.arange(200))})
@@ -211,10 +266,11 @@ def test_unlabelled_rows_are_kept_and_cautioned_about(file):
     assert list(said) == ["gap: joined; new category: town; out of range: spend", ""]
 
 
-def test_a_row_of_totals_does_not_stop_the_reading(file):
-    table = tables.read_table(file(CSV + ",90000,,Total,\n"), "left")
-    assert len(table.X) == N and table.unlabelled.empty
-    assert any("cannot be predicted" in note and "Total" in note for note in table.notes)
+def test_a_used_column_that_gives_no_feature_is_named(file):
+    rare = CLEAN.assign(vip=["yes"] * 3 + ["no"] * (N - 3), twice=2 * CLEAN.spend)
+    table = tables.read_table(file(rare.to_csv(index=False)), "left")
+    assert any("'vip'" in note and "no feature" in note for note in table.notes)
+    assert tables.preprocessor(table.columns).fit(table.X).left_out_ == ["vip", "twice"]
 
 
 def test_rows_with_no_usable_feature_still_give_a_column():
