@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import nbformat
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from sklearn.metrics import log_loss, roc_auc_score
@@ -17,7 +18,7 @@ from logreg_lib import softmax
 from logreg_lib.book.notebooks.execution import code_cells
 from logreg_lib.viz.figures import STATIC_VARIABLE
 
-CHAPTER = Path(__file__).parent.parent / "chapters" / "18_your_own_data.ipynb"
+CHAPTER = Path(__file__).parents[2] / "chapters" / "18_your_own_data.ipynb"
 CELLS = [cell.source for cell in code_cells(nbformat.read(CHAPTER, as_version=4))]
 
 
@@ -28,19 +29,24 @@ def run(folder, **settings):
         first, found = re.subn(rf"(?m)^{name} = .*", f"{name} = {value!r}", first)
         assert found == 1
     names, printed, before = {}, io.StringIO(), contents(folder)
+    pages = names["pages"] = []
     with (
         pytest.MonkeyPatch.context() as patch,
         chdir(folder),
         redirect_stdout(printed),
         warnings.catch_warnings(action="error"),
         pd.option_context(
-            "display.width", 80, "display.max_columns", 0, "display.max_colwidth", 50
+            *("display.width", 80, "display.max_columns", 0, "display.max_colwidth", 50),
+            *("display.html.use_mathjax", True),
         ),
     ):
         patch.setenv(STATIC_VARIABLE, "1")
-        patch.setattr("IPython.display.display", lambda *shown, **how: None)
+        patch.setattr(
+            "IPython.display.display", lambda shown, raw: pages.append(shown["text/html"])
+        )
         for source in [first, *CELLS[1:]]:
             exec(source, names)
+        pages.append(names["predictions"]._repr_html_())
     written = {name for name, _ in contents(folder).items() ^ before.items()}
     return SimpleNamespace(**names, printed=" ".join(printed.getvalue().split()), written=written)
 
@@ -165,7 +171,64 @@ def test_predictions_are_saved_once_and_never_replaced(grades, capsys):
 
 def test_sixty_rows_with_nothing_to_learn(tmp_path):
     frame = pd.DataFrame({"colour": list("abcdefghijkl") * 5, "won": [0] * 48 + [1] * 12})
-    frame.to_csv(tmp_path / "few.csv", index=False)
-    ran = run(tmp_path, PATH="few.csv", LABEL="won")
+    frame.assign(vip=["yes"] + ["no"] * 59).to_csv(tmp_path / "few.csv", index=False)
+    ran = run(tmp_path, PATH="few.csv", LABEL="won", SAVE_TO="out.csv")
     assert "has not been shown to beat the baseline" in ran.printed
     assert not ran.flagged.any() and len(ran.predictions) == 5
+    assert "'vip' gives no feature" in ran.printed
+    assert not ran.written and "Nothing was saved, because there are no rows" in ran.printed
+
+
+def test_a_workbooks_unlabelled_rows_come_back_with_predictions(tmp_path):
+    frame = customers().drop(columns=["comment", "exit_fee"])
+    frame = frame.assign(account=[f"{7919 * i:08}" for i in range(240)], caution="theirs")
+    frame.loc[200:, "left"] = None
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as writer:
+        frame.to_excel(writer, index=False)
+        writer.book.active["A243"] = "Source: our records"
+    ran = run(tmp_path, PATH="book.xlsx", LABEL="left", SAVE_TO="out.xlsx")
+    assert f"Saved 40 rows to {(tmp_path / 'out.xlsx').resolve()}" in ran.printed
+    theirs, saved = (
+        list(openpyxl.load_workbook(tmp_path / name).active.values)
+        for name in ("book.xlsx", "out.xlsx")
+    )
+    assert [row[:7] for row in saved] == [theirs[0], *theirs[201:241]]
+    assert saved[0][7:] == (
+        "line",
+        "P(no)",
+        "P(yes)",
+        "likeliest",
+        "flag as yes",
+        "caution (added)",
+    )
+    assert [row[9] for row in saved[1:]] == pytest.approx(ran.P_new[:, 1])
+
+
+def test_options_reach_the_new_rows(tmp_path):
+    frame = customers()[["spend", "town", "left"]]
+    frame[:200].to_csv(tmp_path / "old.csv", index=False, encoding="cp1252")
+    frame[200:].to_csv(tmp_path / "new.csv", index=False, encoding="cp1252")
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as writer:
+        frame[:200].to_excel(writer, sheet_name="May", index=False)
+        frame[200:].to_excel(writer, sheet_name="June", index=False)
+    texts = {"PATH": "old.csv", "NEW_ROWS": "new.csv", "OPTIONS": {"encoding": "cp1252"}}
+    sheets = {"OPTIONS": {"sheet": "May"}, "NEW_OPTIONS": {"sheet": "June"}}
+    for settings in (texts, {"PATH": "book.xlsx", "NEW_ROWS": "book.xlsx", **sheets}):
+        assert list(run(tmp_path, LABEL="left", **settings).new.town) == list(frame.town[200:])
+
+
+def test_a_lucky_hair_of_a_gain_is_no_win(tmp_path):
+    rng = np.random.default_rng(7)
+    frame = pd.DataFrame(rng.normal(size=(1200, 2)), columns=["a", "b"])
+    frame.assign(ill=np.arange(1200) < 14).to_csv(tmp_path / "rare.csv", index=False)
+    ran = run(tmp_path, PATH="rare.csv", LABEL="ill")
+    assert 0 < ran.gain.low < ran.gain.estimate < 0.001
+    assert "has not been shown to beat the baseline" in ran.printed
+
+
+def test_dollars_in_names_are_hidden_from_mathjax(tmp_path):
+    frame = customers()[["spend", "left"]].replace({"yes": "$0-$50k", "no": "$50k-$1m"})
+    frame.to_csv(tmp_path / "bands.csv", index=False)
+    pages = run(tmp_path, PATH="bands.csv", LABEL="left").pages
+    named = [page for page in pages if "$0-$50k" in page]
+    assert len(named) >= 3 and all("mathjax_ignore" in page for page in named)
