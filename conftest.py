@@ -1,8 +1,10 @@
-"""Hold each chapter to its stored printed results. Figures and progress bars are not compared."""
+"""Hold each chapter to its claims and its printed results. Figures are not compared."""
 
 from nbval.plugin import IPyNbCell
 
 from logreg_lib.book.refresh import printed
+
+pytest_plugins = ["claiming.plugin"]
 
 compare_outputs = IPyNbCell.compare_outputs
 

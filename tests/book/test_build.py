@@ -1,10 +1,6 @@
 """The build's cache, and the checks that stand between a wrong library and a published page."""
 
-import os
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -12,8 +8,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from logreg_lib.book.notebooks.execution import LIBRARY, Cache, fingerprint
 from logreg_lib.book.site.dress import dress_markdown
-
-ROOT = Path(__file__).parents[2]
 
 
 def write(path, code, text="Some prose."):
@@ -41,21 +35,6 @@ def test_a_crashing_cell_stops_the_build_and_is_not_cached(tmp_path):
     with pytest.raises(RuntimeError, match="(?s)01_a.ipynb.*ZeroDivisionError"):
         cache.update(path)
     assert not cache.file(path).exists()
-
-
-def test_nbval_notices_a_wrong_sign_in_the_gradient(tmp_path, library):
-    with (library / "losses.py").open("a") as losses:
-        losses.write(
-            "\n_right = binary_cross_entropy\n"
-            "def binary_cross_entropy(z, y): return _right(z, y)[0], -_right(z, y)[1]\n"
-        )
-    for file in ("chapters/06_gradient.ipynb", "conftest.py"):
-        shutil.copy(ROOT / file, tmp_path)
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-x"]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert run.returncode == 1 and "FAILED 06_gradient.ipynb::Cell" in run.stdout
-    assert "passed" in run.stdout.splitlines()[-1]  # the cells before the gradient were fine
 
 
 def test_labelled_quotes_become_boxes_and_plain_ones_do_not():

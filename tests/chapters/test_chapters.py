@@ -11,7 +11,7 @@ from logreg_lib.book.notebooks.execution import code_cells
 from logreg_lib.book.notebooks.structure import tasks
 from logreg_lib.book.refresh import printed
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 PATHS = sorted(ROOT.glob("chapters/[0-9]*.ipynb"))
 
 

@@ -1,0 +1,84 @@
+import numpy as np
+
+from logreg_lib import sigmoid, softmax
+
+from claiming import after_cell
+
+
+@after_cell("978432e0")
+def gentoos_live_on_biscoe(penguins, y):
+    """every Gentoo in the table is from Biscoe"""
+    assert set(penguins["island"][y == 1]) == {"Biscoe"}
+
+
+@after_cell("e6fb49f9")
+def which_way_is_down(measured):
+    """we want a larger $w$ and a smaller $b$"""
+    assert measured[0] < 0 < measured[1]
+
+
+@after_cell("3033a332")
+def link_by_link_fails(linked, p):
+    """the computer fails as soon as $p$ rounds to 1"""
+    assert np.isnan(linked) and p == 1
+
+
+@after_cell("cb87f867")
+def the_derivation_agrees(derived, measured):
+    """These are the slopes that we measured"""
+    assert np.allclose(derived, measured)
+
+
+@after_cell("9176b025")
+def the_best_on_the_sliders(weights, biases, loss):
+    """you arrive near $w = 6$ and $b = -1$"""
+    assert min((loss(w, b), w, b) for w in weights.values for b in biases.values)[1:] == (6, -1)
+
+
+@after_cell("9176b025")
+def the_first_pulls(x, y):
+    """nearly every pull points down
+    Most of the total comes from the crowd of short-flippered birds
+    """
+    first = (sigmoid(x + 1) - y) * x
+    assert np.mean(first < 0) > 0.95 and abs(first[(x < 0) & (y == 0)]).sum() > abs(first).sum() / 2
+
+
+@after_cell("9176b025")
+def the_last_pulls(x, y):
+    """Over 95% of the pulling is done by birds within a centimetre of the middle"""
+    strength = abs((sigmoid(6 * x - 1) - y) * x)
+    assert strength[abs(x) <= 1].sum() > 0.95 * strength.sum()
+
+
+@after_cell("a3998deb")
+def the_softmax_residual(z, one_hot, nudged):
+    """It is prediction minus truth again, once for each class"""
+    assert np.allclose(softmax(z) - one_hot, nudged)
+
+
+@after_cell("c0319e44")
+def the_library_agrees(J, derived):
+    """It should give the slopes that we derived and measured"""
+    assert np.allclose(J.at([1, 1]).gradient, derived)
+
+
+@after_cell("cde3bf74")
+def the_library_agrees_for_three_classes(dW, X, R, n, model, J3, theta):
+    """the two tables match"""
+    _, db = model.split(J3.at(theta).gradient)
+    assert np.allclose(dW, X.T @ R / n) and np.allclose(db, R.mean(axis=0))
+
+
+@after_cell("3947ac28")
+def the_best_nudge(central, one_sided):
+    """Then the error turns round
+    A good choice is about $10^{-5}$
+    """
+    assert central[5] < 1e-9 and central[5] < one_sided[5] / 1000 and central[16] > 1e-3
+
+
+@after_cell("c08edd6e")
+def zero_hides_a_mistake(errors):
+    """leaves the bias out of the score passes perfectly at zero"""
+    assert errors[0] < 1e-7 and errors[1] > 0.1

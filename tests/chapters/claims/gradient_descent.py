@@ -1,0 +1,132 @@
+import numpy as np
+
+from claiming import after_cell
+
+
+@after_cell("0f8ec9c0")
+def the_samples(samples):
+    """569 such samples from Wisconsin, each with 30 measurements"""
+    assert samples.shape == (569, 30 + 1)
+
+
+@after_cell("08b48b46")
+def a_long_step(fall):
+    """the loss can even rise"""
+    assert fall < 0
+
+
+@after_cell("76a5d5d5")
+def every_rate_fails(each_losses, each_alpha):
+    """The small rates get almost nowhere, and the large one makes matters worse"""
+    for losses, alpha in zip(each_losses, each_alpha):
+        assert losses[-1] > (0.68 if alpha < 0.1 else losses[0])
+
+
+@after_cell("76a5d5d5")
+def a_typical_radius(radius):
+    """a typical one is 14"""
+    assert round(radius.mean()) == 14
+
+
+@after_cell("aa712d44")
+def centring_reaches_the_bottom(lowest, steady_run, radius):
+    """The lowest loss is 0.310
+    30 steps reach the bottom
+    """
+    assert round(lowest, 3) == round(steady_run(radius - 14)[2], 3) == 0.310
+
+
+@after_cell("aa712d44")
+def the_raw_feature_stalls(steady_run, radius):
+    """the 30 steps are one red dot"""
+    assert steady_run(radius)[2] > 0.68
+
+
+@after_cell("2067edee")
+def the_mean_and_deviation(radius):
+    """$m = 14.03$, $s = 3.42$"""
+    assert np.round([radius.mean(), radius.std()], 2).tolist() == [14.03, 3.42]
+
+
+@after_cell("5e881c1e")
+def slow_and_quick_rates(runs, lowest):
+    """there are not nearly enough of them. At 10, three steps are plenty"""
+    gaps = {alpha: losses - lowest for alpha, (_, losses) in runs.items()}
+    assert gaps[0.1][-1] > 0.1 and gaps[10][3] < 0.001
+
+
+@after_cell("5e881c1e")
+def a_rate_that_bounces(runs, lowest):
+    """all but touches the bottom, and then it cannot stay there"""
+    gaps = {alpha: losses - lowest for alpha, (_, losses) in runs.items()}
+    assert gaps[30][13] < 0.001 and gaps[30][-10:].min() > 0.05
+
+
+@after_cell("642aa1c6")
+def hops_and_explosions(w_logistic, w_line):
+    r"""Squared error is a parabola, and it does explode
+    hops between $\pm 1.776$
+    """
+    assert round(w_logistic, 3) == 1.776 and w_line > 1e20
+
+
+@after_cell("c0319e44")
+def the_library_takes_our_path(library, runs):
+    """The paths agree"""
+    assert np.allclose(library.path, runs[1][0])
+
+
+@after_cell("c0319e44")
+def any_start_will_do(each_result, lowest):
+    """every start ends at the same place"""
+    for result in each_result:
+        assert np.isclose(result.value, lowest)  # the bottom of the valley above
+
+
+@after_cell("6218ed6e")
+def which_rules_arrive(walks, lowest):
+    """Gentle decay calms the bouncing and arrives
+    too little stride left to come back
+    """
+    assert [run.value < lowest + 0.005 for run in walks.values()] == [False, True, False, True]
+
+
+@after_cell("6218ed6e")
+def the_line_search_only_falls(walks):
+    """never lets the loss rise"""
+    assert np.all(np.diff(walks["line search"].values) <= 1e-12)
+
+
+@after_cell("9dc9b35c")
+def validation_chooses(chosen, fits):
+    r"""The training loss would have chosen $\alpha = 10$
+    The validation rows prefer $\alpha = 1$
+    """
+    assert chosen == 1 and fits[10].value < fits[1].value
+
+
+@after_cell("5ad8d561")
+def the_test_result(right, missed, malignant, alarms):
+    """right about 109 of 114 patients
+    39 of the 42 cancers
+    two false alarms
+    """
+    assert (right.sum(), missed.sum(), malignant.sum(), alarms.sum()) == (109, 3, 42, 2)
+
+
+@after_cell("ab15c390")
+def mistakes_settle_first(mistakes_at, fit):
+    """they fall only from 13 to 10, while the loss more than halves"""
+    assert (mistakes_at(10), mistakes_at(500)) == (13, 10) and fit.values[500] < fit.values[10] / 2
+
+
+@after_cell("ca82ea80")
+def three_species_beat_the_baseline(right, commonest):
+    """against always naming the commonest species"""
+    assert right > 2 * commonest
+
+
+@after_cell("777ab328")
+def a_sum_overshoots(losses):
+    """far beyond the 30 that already bounced"""
+    assert losses[1] > losses[0]

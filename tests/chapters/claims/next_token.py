@@ -1,0 +1,80 @@
+import numpy as np
+
+from logreg_lib.transformer import sample
+
+from claiming import after_cell
+
+
+@after_cell("978432e0")
+def the_vocabulary(V):
+    """cuts 75 choices"""
+    assert V == 75
+
+
+@after_cell("e0d7635b")
+def no_new_characters(train, V):
+    """Every character occurs in the first nine tenths"""
+    assert len(np.unique(train)) == V
+
+
+@after_cell("249320cb")
+def most_and_least_certain(contexts, entropy, counted):
+    """After q there is hardly any doubt
+    is at its highest
+    """
+    entropies = {name: entropy(counted[j]) for name, j in contexts.items()}
+    assert (min(entropies, key=entropies.get), max(entropies, key=entropies.get)) == ("q", "␣")
+
+
+@after_cell("97f4970c")
+def the_same_table(run, counted_loss, learned, counted):
+    """The losses agree, and so does every one
+    to within 0.01
+    """
+    assert abs(run.value - counted_loss) < 0.001 and np.abs(learned - counted).max() < 0.01
+
+
+@after_cell("97f4970c")
+def the_rows(train):
+    """over 600,000 rows"""
+    assert len(train) > 600_000
+
+
+@after_cell("5c6eb5b9")
+def the_first_loss(run, V):
+    r"""the loss starts at $\log 75 = 4.32$"""
+    assert np.isclose(run.values[0], np.log(V)) and round(run.values[0], 2) == 4.32
+
+
+@after_cell("dfc0e86b")
+def unseen_pairs(unseen):
+    """one zero makes the loss infinite"""
+    assert unseen.any()
+
+
+@after_cell("a6abf347")
+def perplexities(losses):
+    """cuts 75 choices to about 22, and one character of context nearly halves that again"""
+    assert [np.exp(loss).round(1) for loss in losses.values()] == [75, 22.4, 11.5]
+
+
+@after_cell("c9f15e1c")
+def the_library_samples_alike(bigram, written):
+    """The library's `sample` does the same"""
+    scores = np.log(bigram)
+    assert list(sample(lambda ids: scores[ids[-1]], written[:1], 80, seed=0)) == written[1:]
+
+
+@after_cell("8a99d16e")
+def temperature_zero(write):
+    """the model writes "the the the" for ever"""
+    assert write(0, None).startswith("the the the")
+
+
+@after_cell("45cf37b0")
+def the_best_table(counts, never_seen, amounts, validation_loss):
+    """With $T = 4$ and $a = 0.01$ the loss is 1.43
+    more than a third of the contexts have never been seen
+    """
+    lowest, T, a = min((validation_loss(T, a), T, a) for T in counts for a in amounts.values)
+    assert (round(lowest, 2), T, a) == (1.43, 4, 0.01) and never_seen[-1] > 1 / 3
