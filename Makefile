@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 CONSTRAINTS ?= -c constraints.txt
 INSTALL = $(BIN)/python -m pip install --quiet $(CONSTRAINTS)
 
-.PHONY: book lab serve pdf test lint test-released test-browser test-online clean
+.PHONY: book lab serve pdf test lint test-released test-browser test-online diffs clean
 
 book: $(VENV)/.installed
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
@@ -37,6 +37,11 @@ test-browser: book $(VENV)/.installed-dev
 
 test-online: $(VENV)/.installed-dev
 	$(BIN)/pytest tests/package tests/live
+
+# Have git compare and merge notebooks cell by cell, in this clone.
+diffs: $(VENV)/.installed-dev
+	git config diff.jupyternotebook.command "'$(abspath $(BIN))/git-nbdiffdriver' diff --ignore-details --color-words"
+	git config merge.jupyternotebook.driver "'$(abspath $(BIN))/git-nbmergedriver' merge %O %A %B %L %P"
 
 clean:
 	rm -rf _build
