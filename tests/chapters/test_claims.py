@@ -13,7 +13,7 @@ from claiming import FOLDER, claims_in, file_of
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(ROOT.glob("chapters/*.ipynb"))
 CLAIMED = [path for path in NOTEBOOKS if file_of(path, ROOT).exists()]
-PENDING = {"12_newton.ipynb", "18_your_own_data.ipynb"}  # their claims are still in their cells
+PENDING = {"12_newton.ipynb"}  # their claims are still in their cells
 
 
 def sources(path):
