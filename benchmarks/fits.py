@@ -1,4 +1,4 @@
-"""Time the default fit against the fastest peer that reaches the same objective.
+"""Time the default fit against the fastest peer that is as close to the optimum.
 
 python benchmarks/fits.py [WORKLOAD ...] [--seed N] [--cpu]
 """
@@ -6,6 +6,7 @@ python benchmarks/fits.py [WORKLOAD ...] [--seed N] [--cpu]
 import argparse
 import json
 import statistics
+import sys
 import tempfile
 import time
 import warnings
@@ -18,45 +19,34 @@ import numpy as np
 import workloads
 from glum import GeneralizedLinearRegressor
 from scipy import sparse
-from scipy.special import logsumexp
 from sklearn import linear_model
 from threadpoolctl import threadpool_limits
 from timing import header, ms, race, row
 
 from logreg_lib import LogisticRegression
 
-GAP = 1e-6
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from logistic_oracle import exact, probability_error
+
+ERROR = 1e-4  # in any training probability
 TOLERANCES = 10 ** -np.arange(1, 12, 0.5)
 OUT_OF_THE_RUNNING = 2  # times the fastest peer's time
 
 
-def objective(work, model):
-    """The objective at a fitted model, computed without the library."""
-    W = np.atleast_2d(model.coef_)
-    Z = work.X @ W.T + model.intercept_
-    Z = np.c_[np.zeros(len(Z)), Z] if len(W) == 1 else Z
-    loss = np.mean(logsumexp(Z, axis=1) - Z[np.arange(len(Z)), work.y])
-    return float(loss + work.l2 / 2 * (W**2).sum() + work.l1 * np.abs(W).sum())
-
-
 def peers(work):
-    """The peers that can fit this workload, the one trusted to find the optimum first."""
-    binary, dense = bool(work.y.max() == 1), not sparse.issparse(work.X)
+    """The peers that can fit this workload, the likeliest to be quick first."""
+    binary = bool(work.y.max() == 1)
+    narrow = not sparse.issparse(work.X) or work.X.shape[1] < 2000  # enough for a Hessian
+    glum = ["glum"] * (binary and narrow)
     # liblinear penalises the intercept, less so as intercept_scaling grows.
-    liblinear = [f"liblinear/{scaling}" for scaling in (1, 10, 100, 1000) if binary]
+    liblinear = [f"liblinear/{scaling}" for scaling in (10_000, 1000, 100, 10, 1) if binary]
     if work.l1:
-        return ["glum"] * dense + liblinear[::-1] + ["saga"]
-    return (
-        ["newton-cholesky"] * dense
-        + ["newton-cg"]
-        + ["glum"] * (binary and dense)
-        + ["lbfgs"]
-        + liblinear
-    )
+        return glum + liblinear + ["saga"]
+    return ["newton-cholesky"] * narrow + ["newton-cg", "lbfgs"] + glum + liblinear
 
 
 def fit_peer(work, name, tol):
-    strength, ratio = work.l1 + work.l2, float(work.l1 > 0)
+    strength, ratio = work.l1 + work.l2, work.l1 / (work.l1 + work.l2)
     solver, _, scaling = name.partition("/")
     if solver == "glum":
         model = GeneralizedLinearRegressor(
@@ -75,44 +65,44 @@ def fit_peer(work, name, tol):
     return model.fit(work.X, work.y)
 
 
-def search(work):
-    """Find the optimum, and the loosest tolerance at which each peer in the running reaches it."""
-    optimum = objective(work, fit_peer(work, peers(work)[0], 1e-7 if work.l1 else 1e-10))
+def search(work, optimum):
+    """Find the loosest tolerance at which each peer in the running is close enough."""
     found, fastest = {}, np.inf
     for name in peers(work):
         for tol in TOLERANCES:
             start = time.process_time()
             model = fit_peer(work, name, tol)
             taken = time.process_time() - start
-            if objective(work, model) <= optimum * (1 + GAP):
+            if probability_error(work.X, model, *optimum) <= ERROR:
                 found[name], fastest = (tol, taken), min(fastest, taken)
                 break
             if taken > OUT_OF_THE_RUNNING * fastest + 0.01:
                 break
     limit = OUT_OF_THE_RUNNING * fastest + 0.01
-    return optimum, {name: tol for name, (tol, taken) in found.items() if taken <= limit}
+    return {name: tol for name, (tol, taken) in found.items() if taken <= limit}
 
 
-def cached_search(name, work):
+def cached_search(name, work, optimum):
     """The search is slow, so keep its result for as long as the data and the peers are the same."""
     key = (work.X.sum(), work.y.sum(), work.l2, work.l1, version("scikit-learn"), version("glum"))
     folder = Path(tempfile.gettempdir()) / "logreg-benchmarks"
-    path = folder / f"{name}-{zlib.crc32(repr(key).encode())}.json"
+    path = folder / f"{name}-{zlib.crc32(repr((key, ERROR)).encode())}.json"
     if not path.exists():
         folder.mkdir(exist_ok=True)
         with threadpool_limits(1):
-            path.write_text(json.dumps(search(work)))
+            path.write_text(json.dumps(search(work, optimum)))
     return json.loads(path.read_text())
 
 
 def compare(name, seed, cpu):
     """Print one row of the table. Return our speed-up with default threads and with one."""
     work = workloads.load(name, seed)
-    optimum, tolerances = cached_search(name, work)
     ours = partial(LogisticRegression(l2=work.l2, l1=work.l1).fit, work.X, work.y)
-    gap = objective(work, ours()) / optimum - 1
-    if gap > GAP:
-        raise SystemExit(f"{name}: our fit is {gap:.1e} above the optimum.")
+    optimum = exact(work.X, work.y, ours(), work.l2, work.l1)
+    error = probability_error(work.X, ours(), *optimum)
+    if error > ERROR:
+        raise SystemExit(f"{name}: one of our probabilities is off by {error:.1e}.")
+    tolerances = cached_search(name, work, optimum)
     contenders = {peer: partial(fit_peer, work, peer, tol) for peer, tol in tolerances.items()}
     cells, ratios = [], []
     for threads in [1] if cpu else [None, 1]:
@@ -122,7 +112,7 @@ def compare(name, seed, cpu):
         best = min(contenders, key=times.get)
         ratios.append(times[best] / times["ours"])
         cells += [ms(times["ours"]), f"{best} {ms(times[best])}", f"**{ratios[-1]:.1f}×**"]
-    row(name, "{:,}×{:,}".format(*work.X.shape), f"{gap:.0e}", *cells)
+    row(name, "{:,}×{:,}".format(*work.X.shape), f"{error:.0e}", *cells)
     return ratios
 
 
@@ -139,7 +129,7 @@ def main():
         if names := [name for name in group if name in args.names or not args.names]:
             default = [] if args.cpu else ["Ours", "Fastest peer", "Speed-up"]
             header(
-                "Workload", "Size", "Gap", *default, "Ours, 1 thread", "Fastest peer", "Speed-up"
+                "Workload", "Size", "Error", *default, "Ours, 1 thread", "Fastest peer", "Speed-up"
             )
             ratios = [compare(name, args.seed, args.cpu) for name in names]
             means = [f"**{statistics.geometric_mean(r):.1f}×**" for r in zip(*ratios)]

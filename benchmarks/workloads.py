@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import OneHotEncoder
 
 
 class Workload(NamedTuple):
@@ -70,6 +71,20 @@ def text(rng, n=30_000, d=50_000, length=100):
     return X, labels(rng, X @ (rng.normal(size=X.shape[1]) * (rng.random(X.shape[1]) < 0.1)))
 
 
+def one_hot(rng, n=200_000, levels=(3, 12, 50, 200)):
+    """Five numbers and every level of four categories. Some levels have only a few rows."""
+    codes = [rng.choice(m, n, p=(p := 1 / np.arange(1, m + 1) ** 2) / p.sum()) for m in levels]
+    indicators = OneHotEncoder().fit_transform(np.transpose(codes))
+    X = sparse.hstack([rng.normal(size=(n, 5)), indicators], "csr")
+    return X, labels(rng, X @ rng.normal(size=X.shape[1]))
+
+
+def four_classes(rng):
+    X = one_hot(rng, 100_000, levels=(3, 7, 12))[0]
+    Z = X @ rng.normal(size=(X.shape[1], 4))
+    return X, (Z / Z.std() + rng.gumbel(size=Z.shape)).argmax(axis=1)
+
+
 wide = partial(tall, n=10_000, d=1_000, rho=0.5)
 L2 = {
     "small-raw": partial(small, standardised=False),
@@ -81,13 +96,20 @@ L2 = {
     "wide": wide,
     "ten-classes": ten_classes,
     "text": text,
+    "one-hot": one_hot,
 }
 L1 = {f"{name}-l1": L2[name] for name in ("small", "tall", "wide", "text")}
+L1["four-classes-net"] = four_classes
 
 
 def load(name, seed=0):
-    """L2 is scikit-learn's default, C = 1. L1 is 1/20 of the strength that zeroes every weight."""
+    """L2 is scikit-learn's default, C = 1. L1 is 1/20 of the strength that zeroes every weight.
+
+    An elastic net has that L1 penalty, and as much L2.
+    """
     X, y = (L2 | L1)[name](np.random.default_rng(seed))
     if name in L2:
         return Workload(X, y, l2=1 / len(y))
-    return Workload(X, y, l1=float(np.abs(X.T @ (y - y.mean())).max() / len(y) / 20))
+    Y = np.eye(y.max() + 1)[y]
+    l1 = float(np.abs(X.T @ (Y - Y.mean(axis=0))).max() / len(y) / 20)
+    return Workload(X, y, l2=l1 * name.endswith("net"), l1=l1)
