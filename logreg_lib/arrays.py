@@ -1,12 +1,15 @@
 """The array type that the library's signatures use, and small helpers for arrays."""
 
-from itertools import pairwise
+from importlib import import_module
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+
+CACHED = 100_000  # about as many numbers as the cache of one core holds
 
 
 def as_floats(values: ArrayLike) -> Array:
@@ -21,31 +24,51 @@ def is_sparse(X: Any) -> bool:
 
 
 def require_same_index(**named: object) -> None:
-    """Refuse pandas objects whose rows are labelled differently, since rows pair by position.
+    """Refuse pandas objects that hold the same rows in different orders: rows pair by position.
 
-    Anything without a pandas index is passed over. A list's `index` is a method, with no `equals`.
+    Other labels, as after `reset_index`, say nothing about which row is which, and neither does a
+    list's `index`, which is a method.
     """
     indexes: dict[str, Any] = {name: getattr(rows, "index", None) for name, rows in named.items()}
     labelled = [(name, index) for name, index in indexes.items() if hasattr(index, "equals")]
-    for (first, wanted), (name, index) in pairwise(labelled):
-        if len(index) != len(wanted):
-            raise ValueError(f"{first} has {len(wanted)} rows but {name} has {len(index)}.")
-        if not index.equals(wanted):
+    for (first, wanted), (name, index) in combinations(labelled, 2):
+        if len(index) == len(wanted) and not index.equals(wanted) and index.isin(wanted).all():
             raise ValueError(
-                f"{first} and {name} have different pandas indexes, starting {wanted[:3].tolist()} "
-                f"and {index[:3].tolist()}, so pairing their rows by position could mix them up. "
+                f"{first} and {name} have the same pandas index in a different order, starting "
+                f"{wanted[:3].tolist()} and {index[:3].tolist()}, so their rows could be mixed up. "
                 f"To pair them by label, pass `{name}.loc[{first}.index]`. "
                 f"If they are already in the same order, pass `{name}.to_numpy()`."
             )
 
 
-def row_blocks(X: Array, entries: int = 800_000) -> list[slice]:
-    """Cut a dense matrix into runs of rows with about `entries` numbers. A sparse one is whole."""
+def mostly_zeros(X: Any) -> bool:
+    """Whether X is so sparse that its Gram matrix is quicker to make without filling it in."""
+    return is_sparse(X) and X.nnz < X.shape[0] * X.shape[1] / 20
+
+
+def row_blocks(X: Array, entries: int = 8 * CACHED) -> list[slice]:
+    """Cut a matrix into runs of rows with about `entries` numbers, unless it is mostly zeros."""
     n, d = X.shape
-    rows = n if is_sparse(X) else max(entries // max(d, 1), 256)
+    rows = n if mostly_zeros(X) else max(entries // max(d, 1), 256)
     return [slice(start, start + rows) for start in range(0, n, rows)]
+
+
+def dot(A: Any, B: Any) -> Array:
+    """A @ B, by a route that lets other threads run meanwhile, unless that would copy A or B."""
+    whole = all(isinstance(M, np.ndarray) and M.flags.forc for M in (A, B))
+    return np.dot(A, B) if whole else A @ B
+
+
+def stacked(parts: Any) -> Array:
+    """Join blocks of rows, dense or sparse."""
+    if is_sparse(parts[0]):
+        return import_module("scipy.sparse").vstack(parts, "csr")
+    return np.concatenate(parts)
 
 
 def squared(X: Any) -> Array:
     """Square every entry."""
-    return X.power(2) if is_sparse(X) else X * X
+    if not is_sparse(X):
+        return X * X
+    X = X.tocsr()
+    return type(X)((X.data**2, X.indices, X.indptr), X.shape)  # `power` would first sort X

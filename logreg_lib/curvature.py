@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from logreg_lib.arrays import Array, is_sparse, row_blocks
+from logreg_lib.arrays import CACHED, Array, dot, is_sparse, mostly_zeros, row_blocks, squared
 from logreg_lib.linear import ByClass, Linear
-from logreg_lib.links import sigmoid, softmax
-from logreg_lib.losses import Loss, binary_cross_entropy, categorical_cross_entropy, squared_error
 
 
 def gram(X: Any, h: Array, intercept: bool = True) -> Array:
@@ -21,12 +19,16 @@ def gram(X: Any, h: Array, intercept: bool = True) -> Array:
     """
     d = X.shape[1]
     G = np.zeros((d + intercept, d + intercept))
-    for rows in row_blocks(X, max(100_000, 4 * d * d)):
+    for rows in row_blocks(X, max(CACHED, 4 * d * d)):
         root = np.sqrt(h[rows])[:, None]
-        A = X.multiply(root).tocsr() if is_sparse(X) else X[rows] * root
-        G[:d, :d] += (A.T @ A).toarray() if is_sparse(X) else A.T @ A
+        if mostly_zeros(X):
+            A = X.multiply(root).tocsr()
+            G[:d, :d] += (A.T @ A).toarray()
+        else:
+            A = (X[rows].toarray() if is_sparse(X) else X[rows]) * root
+            G[:d, :d] += dot(A.T, A)
         if intercept:
-            G[d, :d] += A.T @ root[:, 0]
+            G[d, :d] += dot(A.T, root[:, 0])
     if intercept:
         G[:d, d], G[d, d] = G[d, :d], h.sum()
     return G
@@ -45,18 +47,6 @@ class Curvature:
     h: Array
     P: Array | None = None
 
-    @classmethod
-    def of(cls, model: Linear, loss: Loss, X: Array, z: Array, shares: Array) -> "Curvature":
-        """The curvature of `loss` at the scores `z`."""
-        if loss is squared_error:
-            return cls(model, X, shares)
-        if loss is binary_cross_entropy:
-            p = sigmoid(z)
-            return cls(model, X, shares * p * (1 - p))
-        if loss is categorical_cross_entropy:
-            return cls(model, X, shares, softmax(z))
-        raise TypeError("Second derivatives are known only for the library's own three losses.")
-
     def matrix(self) -> Array:
         """The Hessian. With K classes, each pair of them adds a Gram matrix weighted by pₖ pₗ."""
         if self.P is None:
@@ -64,34 +54,35 @@ class Curvature:
         K, size = self.P.shape[1], self.model.size
         H = np.zeros((K, K, size // K, size // K))
         for k, m in combinations(range(K), 2):
-            G = gram(self.X, self.h * self.P[:, k] * self.P[:, m], self.model.intercept)
-            H[k, k] += G
-            H[m, m] += G
-            H[k, m] = H[m, k] = -G
+            shared = self.h * self.P[:, k] * self.P[:, m]
+            H[k, m] = H[m, k] = -gram(self.X, shared, self.model.intercept)
+        H[range(K), range(K)] = -H.sum(axis=1)
         return H.transpose(2, 0, 3, 1).reshape(size, size)
 
     def by_score(self) -> Array:
         """Each row's curvature along each of its scores alone, as an (n, K or 1) array."""
         return self.h[:, None] if self.P is None else self.h[:, None] * self.P * (1 - self.P)
 
-    def extra_diagonal(self) -> Array:
-        """Curvature that comes from no row. There is none, except in a stream."""
-        return np.zeros(self.model.size)
+    def diagonal(self) -> Array:
+        """The Hessian's diagonal."""
+        h = self.by_score()
+        return self.model.join(squared(self.X).T @ h, h.sum(axis=0))
 
     def times(self, V: Array) -> Array:
-        """The Hessian times each column of V, from the rows themselves.
+        """The Hessian times a vector, or times each column of a matrix, without forming it.
 
         Along a nearly flat direction this keeps the digits that `matrix` loses to rounding.
         """
-        K, product = self.model.K or 1, np.zeros(V.size)
-        all_at_once = ByClass(self.model.d, K * V.shape[1], self.model.intercept)
-        height = max(1_000_000 // (K * V.shape[1]), 1)
-        for start in range(0, len(self.h), height):
-            rows = slice(start, start + height)
-            U, backward = all_at_once.forward(V.ravel(), self.X[rows])
-            if self.P is not None:
-                U, P = U.reshape(len(U), K, -1), self.P[rows, :, None]
-                U = U - U[np.arange(len(U)), P[:, :, 0].argmax(axis=1)][:, None]  # for accuracy
-                U = P * (U - (P * U).sum(axis=1, keepdims=True))
-            product += backward(U.reshape(len(U), -1) * self.h[rows, None])
-        return product.reshape(V.shape)
+        K, n, columns = self.model.K or 1, len(self.h), V.size // self.model.size
+        if columns > 1 and n * K * columns > 10 * CACHED:
+            return np.hstack([self.times(half) for half in np.array_split(V, 2, axis=1)])
+        all_at_once = ByClass(self.model.d, K * columns, self.model.intercept)
+        U, backward = all_at_once.forward(V.ravel().astype(self.h.dtype), self.X)
+        moves = U.T.reshape(K, columns, n)  # a view: how each score changes along each column
+        if self.P is not None:
+            if V.ndim == 2:  # measured from the likeliest class, a common shift is exactly zero
+                moves -= moves[self.P.argmax(axis=1), :, np.arange(n)].T
+            moves -= np.einsum("kcn,kn->cn", moves, self.P.T)
+            moves *= self.P.T[:, None]
+        moves *= self.h
+        return backward(U).reshape(V.shape)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from logreg_lib.arrays import Array
+from logreg_lib.arrays import Array, dot
 
 
 @dataclass(frozen=True)
@@ -68,4 +68,5 @@ class ByClass(Linear):
 
     def forward(self, params: Array, X: Array) -> tuple[Array, Callable[[Array], Array]]:
         w, b = self.split(params)
-        return (w.T @ X.T).T + b, lambda dz: self.join((dz.T @ X).T, dz.sum(axis=0))
+        z = np.add(dot(w.T, X.T).T, b, order="F")
+        return z, lambda dz: self.join(dot(dz.T, X).T, dz.sum(axis=0))

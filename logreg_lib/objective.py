@@ -1,17 +1,18 @@
 """The objective J: a model, a loss and some data, joined into one number to make small."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logreg_lib.arrays import Array, as_floats, row_blocks
+from logreg_lib.arrays import Array, as_floats
 from logreg_lib.curvature import Curvature
 from logreg_lib.linear import Linear
-from logreg_lib.losses import Loss
+from logreg_lib.links import sigmoid, softmax
+from logreg_lib.losses import Loss, binary_cross_entropy, categorical_cross_entropy, squared_error
 
 
 class Model(Protocol):
@@ -41,38 +42,44 @@ class Objective:
     weights: Array | None = None
     l2: float = 0.0
     l1: float = 0.0
+    total: float | None = field(default=None, kw_only=True)  # replaces the sum of the weights
 
     def __post_init__(self) -> None:
         if self.X.shape[0] != len(self.y):
             raise ValueError(f"X has {self.X.shape[0]} rows but y has {len(self.y)}.")
         if len(self.y) == 0:
             raise ValueError("There are no rows to average over.")
+        if self.weights is not None:
+            shape, labels = np.shape(self.weights), np.shape(self.y)
+            if shape not in (labels[:1], labels):
+                raise ValueError(f"Weights of shape {shape} do not match labels of shape {labels}.")
 
     def at(self, params: ArrayLike) -> "Point":
         """Stand at `params`. The point returned has a `value` and a `gradient`."""
         return Point(self, as_floats(params))
 
-    def on(self, rows: Array | slice) -> "Objective":
+    def on(self, rows: Array | slice, total: float | None = None) -> "Objective":
         """The same objective on some of its rows: a mini-batch."""
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights)
+        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights, total=total)
 
-    def mean_loss(self, params: Array) -> tuple[float, Callable[[], Array]]:
-        """Return the mean loss, and a function that computes its gradient."""
+    def mean_loss(self, params: Array) -> tuple[Array, float, Callable[[], Array]]:
+        """Return the scores, the mean loss, and a function that computes its gradient."""
         z, backward = self.model.forward(params, self.X)  # the model makes scores
         losses, dz = self.loss(z, self.y)  # the loss answers with prediction minus truth
-        total = losses.size if self.weights is None else self.weights.sum()
+        total = self.total_weight
         value = float(self.weigh(losses).sum() / total)
-        return value, lambda: backward(self.weigh(dz)) / total  # and the answer is carried back
+        return z, value, lambda: backward(self.weigh(dz)) / total  # and the answer is carried back
 
     def weigh(self, rows: Array) -> Array:
         """Multiply each row by its weight, if there are weights."""
-        return rows if self.weights is None else (rows.T * self.weights).T
+        return rows if self.weights is None else (rows.T * self.weights.T).T
 
-    @property
+    @cached_property
     def total_weight(self) -> float:
-        """The sum of the weights: without weights, the number of rows."""
-        return len(self.y) if self.weights is None else float(self.weights.sum())
+        """What the mean divides by: the number of labels, each counted with its weight."""
+        typical = 1 if self.weights is None else float(self.weights.mean())
+        return self.total or np.size(self.y) * typical
 
     @property
     def linear(self) -> Linear:
@@ -81,27 +88,26 @@ class Objective:
             raise TypeError(f"This needs a Linear model, not a {type(self.model).__name__}.")
         return self.model
 
-    def curvature(self, params: Array) -> Curvature:
-        """The second derivatives of the mean loss."""
-        z, _ = self.linear.forward(params, self.X)
-        shares = self.weigh(np.full(len(z), 1 / self.total_weight))
-        return Curvature.of(self.linear, self.loss, self.X, z, shares)
+    def curvature(self, z: Array, caution: float = 0.0) -> Curvature:
+        """The second derivatives of the mean loss, at the scores `z`.
 
-
-class InBlocks(Objective):
-    """The same objective, summed over blocks of rows that fit in the processor's cache.
-
-    Each block is fetched from memory once for both its scores and its gradient.
-    """
-
-    def mean_loss(self, params: Array) -> tuple[float, Callable[[], Array]]:
-        value, gradient, total = 0.0, np.zeros_like(params), self.total_weight
-        for rows in row_blocks(self.X, 6_400_000 // self.X.itemsize):
-            block = self.on(rows)
-            block_value, block_gradient = Objective.mean_loss(block, params)
-            value += block.total_weight / total * block_value
-            gradient += block.total_weight / total * block_gradient()
-        return value, lambda: gradient
+        With `caution`, each prediction is first moved that share of the way to its label.
+        """
+        model, shares = self.linear, self.weigh(np.full(len(z), 1 / self.total_weight))
+        if self.loss is squared_error:
+            return Curvature(model, self.X, shares)
+        if self.loss is binary_cross_entropy:
+            p = sigmoid(z)
+            if caution:
+                p += caution * (self.y - p)
+            return Curvature(model, self.X, shares * p * (1 - p))
+        if self.loss is categorical_cross_entropy:
+            P = softmax(z)
+            if caution:
+                P *= 1 - caution
+                P[np.arange(len(P)), self.y] += caution
+            return Curvature(model, self.X, shares, P)
+        raise TypeError("Second derivatives are known only for the library's own three losses.")
 
 
 class Point:
@@ -116,13 +122,18 @@ class Point:
         return self.objective.at(self.params + step)
 
     @cached_property
-    def _mean_loss(self) -> tuple[float, Callable[[], Array]]:
+    def _mean_loss(self) -> tuple[Array, float, Callable[[], Array]]:
         return self.objective.mean_loss(self.params)
+
+    @property
+    def scores(self) -> Array:
+        """The model's scores for every row."""
+        return self._mean_loss[0]
 
     @cached_property
     def value(self) -> float:
         """J at this point, penalties included."""
-        J, value = self.objective, self._mean_loss[0]
+        J, value = self.objective, self._mean_loss[1]
         if J.l2 or J.l1:
             w = self.params[J.model.penalised]
             value += float(J.l2 / 2 * (w @ w) + J.l1 * np.abs(w).sum())
@@ -131,13 +142,13 @@ class Point:
     @cached_property
     def gradient(self) -> Array:
         """The gradient of J, leaving out the L1 penalty, which has none at zero."""
-        J, gradient = self.objective, self._mean_loss[1]()
+        J, gradient = self.objective, self._mean_loss[2]()
         return gradient + J.l2 * J.model.penalised * self.params if J.l2 else gradient
 
     @cached_property
     def curvature(self) -> Curvature:
         """The second derivatives of the mean loss, row by row."""
-        return self.objective.curvature(self.params)
+        return self.objective.curvature(self.scores)
 
     @cached_property
     def hessian(self) -> Array:

@@ -1,4 +1,4 @@
-"""Whatever pairs rows by position refuses pandas objects whose indexes disagree."""
+"""Whatever pairs rows by position refuses pandas objects that hold them in other orders."""
 
 import inspect
 
@@ -52,7 +52,7 @@ def test_the_search_finds_every_family():
     ("name", "moved"), [(name, moved) for name, f in PAIRING.items() for moved in rows_taken(f)]
 )
 def test_any_reordered_argument_is_refused_by_name(name, moved):
-    with pytest.raises(ValueError, match=rf"\b{moved} (and \w+ )?have different pandas indexes"):
+    with pytest.raises(ValueError, match=rf"\b{moved} (and \w+ )?have the same pandas index in a"):
         call(name, ROWS | {moved: ROWS[moved].iloc[ORDER]})
 
 
@@ -66,9 +66,9 @@ def test_rows_reordered_together_are_paired_as_arrays_are(name):
 
 def test_the_bootstrap_checks_its_columns_and_groups():
     y, days = ROWS["y"], pd.Series(np.arange(40) // 4)
-    with pytest.raises(ValueError, match=r"columns\[1\] have different"):
+    with pytest.raises(ValueError, match=r"columns\[1\] have the same"):
         metrics.bootstrap_interval(lambda y, a, b: 0.0, y, p, p.sort_values())
-    with pytest.raises(ValueError, match="groups have different"):
+    with pytest.raises(ValueError, match="groups have the same"):
         metrics.bootstrap_interval(metrics.roc_auc, y, p, groups=days.iloc[ORDER])
 
 
@@ -81,7 +81,6 @@ def test_both_suggested_fixes_work():
 
 def test_indexes_are_compared_by_their_labels():
     require_same_index(a=p, b=[0] * 40, c=None, d=p.set_axis(list(range(40))))
-    with pytest.raises(ValueError, match="a and d have different"):
-        require_same_index(a=p, b=[0] * 40, d=p.set_axis(range(1, 41)))
-    with pytest.raises(ValueError, match="a has 40 rows but b has 39"):
-        require_same_index(a=p, b=p[1:])
+    require_same_index(a=p, d=p.set_axis(range(1, 41)))  # as after a split and a reset
+    with pytest.raises(ValueError, match="a and d have the same"):
+        require_same_index(a=p, b=p.set_axis(range(1, 41)), d=p[::-1])

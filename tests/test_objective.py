@@ -10,6 +10,7 @@ from logreg_lib import (
     gradient_error,
     squared_error,
 )
+from logreg_lib.transformer import Transformer
 
 PROBLEMS = [(squared_error, None), (binary_cross_entropy, None), (categorical_cross_entropy, 4)]
 
@@ -59,3 +60,21 @@ def test_wrong_sizes_are_named():
         Objective(Linear(1), squared_error, np.ones((3, 1)), np.ones(2))
     with pytest.raises(ValueError, match="has 2 parameters"):
         _ = Objective(Linear(1), squared_error, np.ones((3, 1)), np.ones(3)).at([1.0]).value
+
+
+def test_a_sequence_s_weight_is_that_of_each_of_its_tokens():
+    model, ids = Transformer(10, 8, 16, 1, 2), np.random.default_rng(0).integers(10, size=(8, 8))
+    counts, params = np.arange(8) % 3, model.initial().astype(float)
+    repeated = ids.repeat(counts, axis=0)
+    expected = Objective(model, categorical_cross_entropy, repeated, repeated).at(params)
+    for weights in counts, np.outer(counts, np.ones(8)):
+        point = Objective(model, categorical_cross_entropy, ids, ids, weights).at(params)
+        assert point.value == pytest.approx(expected.value)
+        np.testing.assert_allclose(point.gradient, expected.gradient, atol=1e-9)
+
+
+@pytest.mark.parametrize("shape", [(11, 1), (1,), (12,)])
+def test_weights_of_another_shape_are_refused(shape):
+    model, X, y, _, _ = problem(None, 0)
+    with pytest.raises(ValueError, match="Weights of shape"):
+        Objective(model, binary_cross_entropy, X, y, np.ones(shape))

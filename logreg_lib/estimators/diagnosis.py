@@ -6,7 +6,9 @@ from typing import Any
 from sklearn.exceptions import ConvergenceWarning
 
 from logreg_lib.arrays import Array
+from logreg_lib.estimators.checks import require_ordinary
 from logreg_lib.inference.separation import Separation
+from logreg_lib.objective import Objective
 from logreg_lib.optim import Result
 
 
@@ -50,8 +52,9 @@ def undecided() -> Warning:
     )
 
 
-def collinear(columns: Array, names: Sequence[Any]) -> Warning:
+def collinear(J: Objective, columns: Array, names: list[Any]) -> Warning:
     """The warning for dependent columns."""
+    require_ordinary(J.X, columns[:100], names)  # one whose squares underflow only seems constant
     cause = "a constant column" if len(columns) == 1 else "constant or linearly dependent"
     return CollinearityWarning(
         f"Collinear {listing(columns, names)} ({cause}): the predictions are right, but other "
@@ -64,4 +67,13 @@ def unconverged(result: Result) -> Warning:
     return ConvergenceWarning(
         f"The fit did not converge: {result.reason}. The coefficients are not the optimum. "
         "Look for extreme values in X, or add an l2 penalty."
+    )
+
+
+def drifted() -> Warning:
+    """The warning for a stream that has moved too far from what it learned earlier."""
+    return ConvergenceWarning(
+        "One pass cannot fit this stream so far: later rows have changed the scores of earlier "
+        "ones too much, so the model may be well short of what fit would give. Shuffle the rows if "
+        "they are sorted, start with a larger chunk, or add an l2 penalty."
     )

@@ -6,9 +6,38 @@ from typing import Any
 import numpy as np
 
 from logreg_lib.arrays import Array
-from logreg_lib.estimators.checks import check_penalty
+from logreg_lib.estimators.checks import check_penalty, check_vector
 
 NEGLIGIBLE = 1e-200  # of the largest weight: the curvature of a lighter row would underflow
+
+
+def check_weights(weights: Any, n: int) -> Array | None:
+    """Return one finite weight of zero or more per row."""
+    if weights is None:
+        return None
+    weights = check_vector(
+        [weights] * n if np.isscalar(weights) else weights, "sample_weight", n, float
+    )
+    if (weights < 0).any():
+        raise ValueError(f"sample_weight is negative in row {(weights < 0).argmax()}.")
+    return weights
+
+
+def not_counts(weights: Array | None) -> str | None:
+    """Why standard errors cannot treat these weights as numbers of rows, if they cannot."""
+    if weights is None or not (fraction := abs(weights - weights.round()) > 1e-9 * weights).any():
+        return None
+    return (
+        f"They treat sample_weight as counts of identical rows, but row {fraction.argmax()} has "
+        f"the weight {weights[fraction.argmax()]:g}. Survey or importance weights give the right "
+        "coefficients, but need sandwich standard errors or a bootstrap."
+    )
+
+
+def require_summable(weights: Array | None) -> None:
+    """Refuse weights whose running totals could overflow, in a fit that cannot rescale them."""
+    if weights is not None and weights.max() > 1e150:
+        raise ValueError(f"The weight of row {weights.argmax()} is too large. Rescale them.")
 
 
 def row_weights(
@@ -48,13 +77,3 @@ def relative_weights(weights: Array | None) -> tuple[Array | None, float]:
     weights = weights / unit
     weights[weights < NEGLIGIBLE] = 0
     return weights, unit
-
-
-def rows_that_count(X: Array, y: Array, weights: Array | None) -> tuple[Array, Array, Array | None]:
-    """Drop the rows of zero weight, so that they cannot affect a fit or its diagnosis."""
-    if weights is None or weights.all():
-        return X, y, weights
-    if not weights.any():
-        raise ValueError("Every weight is zero, so there is nothing to fit.")
-    rows = np.flatnonzero(weights)
-    return X[rows], y[rows], weights[rows]

@@ -3,7 +3,6 @@
 The likelihood then has no peak. A separating direction raises some margins and lowers none.
 """
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,18 +10,21 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from logreg_lib.arrays import Array, is_sparse, row_blocks
+from logreg_lib.curvature import Curvature
 from logreg_lib.inference.collinearity import ranked
 from logreg_lib.inference.margins import fit_margins, margin_matrix, margins, unseen_part
 from logreg_lib.linear import Linear
 from logreg_lib.links import softmax
 from logreg_lib.losses import binary_cross_entropy
 from logreg_lib.objective import Objective, Point
-from logreg_lib.optim import History, Stop, solve
-from logreg_lib.optim.decrement import STEADY, steady
-from logreg_lib.optim.default import TOLERANCE
+from logreg_lib.optim import History, Stop
 from logreg_lib.optim.inverse import Axes, find_axes
+from logreg_lib.solver import solve
+from logreg_lib.solver.convergence import SHORT, score_change
 
 CERTAIN = 1e-6  # a rival class with less probability may be on its way to none
+FAINT = 2e-7  # a margin that pulls with a smaller share of J may have been left unfinished
+STEADY = 0.1  # a margin that the next step would raise by more may be on its way up for ever
 ONWARDS = 30  # a margin raised by this much is as large as a separated one in a finished fit
 ROUNDS = 5  # of clearing suspects, before linear programming takes over
 LARGEST_PROGRAMME = 2_000_000  # entries in the matrix of all margins
@@ -58,7 +60,7 @@ def find_separation(point: Point, axes: Axes | None) -> Separation | None:
     J, step = point.objective, np.zeros_like(point.params)
     if axes:
         step = -axes.curved @ (axes.curved.T @ point.gradient)
-        if not axes.flat.size and steady(point, step):
+        if not axes.flat.size and score_change(point, point.moved(step)) < SHORT:
             return None  # so short a Newton step proves that the likelihood has a peak
     rivals = np.arange(J.linear.K or 2) != J.y[:, None]
     lead, alone = margins(J, point.params)[..., 0], separating_alone(J)
@@ -117,10 +119,11 @@ def among(point: Point, suspects: Array) -> Array | None:
     """Find a direction that raises suspects' margins and leaves every other margin alone."""
     J, K = point.objective, point.objective.linear.K
     rows = np.asarray(suspects.any(axis=1))
-    others = replace(point.curvature, h=1.0 * ~rows)
+    others = Curvature(J.linear, J.X, 1.0 * ~rows)
     if K:
-        others = replace(others, h=np.ones(len(rows)), P=~suspects / (~suspects).sum(1)[:, None])
-    free = find_axes(others.matrix(), others, np.zeros(J.linear.size)).flat
+        P = ~suspects / (~suspects).sum(axis=1, keepdims=True)
+        others = Curvature(J.linear, J.X, np.ones(len(rows)), P)
+    free = find_axes(J.linear, others.matrix(), others, np.zeros(J.linear.size)).flat
     if not free.size:
         return None
     part = J.on(rows)
@@ -150,7 +153,7 @@ def without_hessian(point: Point, lead: Array, rivals: Array) -> Array | None:
     J = point.objective
     pulls = J.weigh(softmax(-lead) * rivals) / J.total_weight
     rise = fit_margins(J, 1.0, pulls, tolerance=1e-10)
-    suspects = rivals & ((pulls < TOLERANCE * point.value) | (margins(J, rise)[..., 0] > STEADY))
+    suspects = rivals & ((pulls < FAINT * point.value) | (margins(J, rise)[..., 0] > STEADY))
     if not suspects.any():
         return None
     for cleared in range(ROUNDS):

@@ -1,10 +1,12 @@
 """Optimisers, schedules and stopping rules, and the loop that joins them."""
 
+from importlib import import_module
+from typing import Any
+
 from logreg_lib.optim.adaptive import Adam, AdamW, Momentum, RMSprop
 from logreg_lib.optim.batches import Minibatches
 from logreg_lib.optim.clipping import Clipped, clip_by_norm
 from logreg_lib.optim.decrement import SmallDecrement
-from logreg_lib.optim.default import solve
 from logreg_lib.optim.descent import GradientDescent, LineSearchDescent
 from logreg_lib.optim.history import History, Result, Stop
 from logreg_lib.optim.lbfgs import LBFGS
@@ -53,3 +55,9 @@ __all__ = [
     "solve",
     "warm_up",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "solve":  # the default solver is built from this package, so it loads afterwards
+        raise AttributeError(f"module 'logreg_lib.optim' has no attribute {name!r}")
+    return import_module("logreg_lib.solver").solve

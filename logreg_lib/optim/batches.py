@@ -46,26 +46,15 @@ class Minibatches:
                 yield order[i : i + self.size]
 
 
-def weighed_against(batch: Objective, typical_weight: float) -> Objective:
-    """Measure a batch's weights against `typical_weight`, not against each other.
-
-    Divided by its own total, a batch of one row would lose its weight altogether.
-    """
-
-    def loss(z: Array, y: Array) -> tuple[Array, Array]:
-        losses, dz = batch.loss(z, y)
-        return batch.weigh(losses) / typical_weight, batch.weigh(dz) / typical_weight
-
-    return replace(batch, loss=loss, weights=None)
-
-
 def minibatches_of(objective: Objective, batches: Minibatches, t: int) -> Iterator[Objective]:
-    """Yield the objective on each mini-batch of its rows."""
-    parts = map(objective.on, batches.rows(len(objective.y), t))
-    if objective.weights is None:
-        return parts
-    typical_weight = float(objective.weights.mean())
-    return (weighed_against(part, typical_weight) for part in parts)
+    """Yield the objective on each mini-batch of its rows.
+
+    Weights are measured against those of all the rows. Divided by its own total, a batch of one
+    row would lose its weight altogether.
+    """
+    n = len(objective.y)
+    per_row = objective.total_weight / n
+    return (objective.on(rows, total=len(rows) * per_row) for rows in batches.rows(n, t))
 
 
 def streamed(objective: Objective, stream: Stream) -> Iterator[Objective]:
@@ -74,10 +63,7 @@ def streamed(objective: Objective, stream: Stream) -> Iterator[Objective]:
         if not isinstance(batch, tuple) or len(batch) not in (2, 3):
             raise ValueError("Each batch must be a tuple (X, y) or (X, y, weights).")
         X, y, *weights = batch
-        part = replace(objective, X=X, y=y, weights=None)
-        if weights:
-            part = weighed_against(replace(part, weights=weights[0]), 1.0)
-        yield part
+        yield replace(objective, X=X, y=y, weights=next(iter(weights), None), total=np.size(y))
 
 
 class Feed:

@@ -25,8 +25,11 @@ def solve_hessian(point: Point, vector: Array) -> Array:
     """Compute H⁻¹ vector. Along a flat direction, where there is no inverse, take it as 1."""
     H = pinned_hessian(point)
     floor = min(point.objective.l2, H.diagonal().min())  # a firm ridge needs no further check
-    if floor > 10 * BLURRED * H.diagonal().max() or well_conditioned(H):
+    if floor > 10 * BLURRED * H.diagonal().max():
         return np.linalg.solve(H, vector)
+    if well_conditioned(H):
+        units = np.sqrt(H.diagonal())  # solving picks its pivots by size, so even the sizes out
+        return np.linalg.solve(H / units / units[:, None], vector / units) / units
     axes = np.hstack(hessian_axes(point))
     return axes @ (axes.T @ vector)
 
@@ -34,7 +37,7 @@ def solve_hessian(point: Point, vector: Array) -> Array:
 def hessian_axes(point: Point) -> Axes:
     """The curved and the flat directions of a smooth J at a point."""
     J = point.objective
-    return find_axes(point.hessian, point.curvature, J.l2 * J.model.penalised)
+    return find_axes(J.linear, point.hessian, point.curvature, J.l2 * J.model.penalised)
 
 
 def pinned_hessian(point: Point) -> Array:
@@ -70,13 +73,13 @@ def centring(H: Array, model: Linear) -> Array:
     return T
 
 
-def find_axes(H: Array, curvature: Curvature, ridge: Array) -> Axes:
+def find_axes(model: Linear, H: Array, curvature: Curvature, ridge: Array) -> Axes:
     """Split H = curvature + diag(ridge) into curved and flat directions.
 
     A Gram matrix squares the data, so it cannot tell columns that agree to eight digits from
     equal ones. Directions that look flat in H are therefore measured again on the rows.
     """
-    model, T = curvature.model, centring(H, curvature.model)
+    T = centring(H, model)
     own, H = H.diagonal(), T.T @ H @ T
     own = np.maximum(H.diagonal(), 1e-4 * own)  # what centring leaves of a constant is noise
     pins = pin_shifts(own * (ridge == 0), model.K) if model.K else np.zeros((len(H), 0))

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from logreg_lib.arrays import Array
 from logreg_lib.objective import Point
+from logreg_lib.optim.decrement import Step
 from logreg_lib.optim.line_search import backtrack
 from logreg_lib.optim.newton import require_smooth
 
@@ -18,15 +21,6 @@ class Pair(NamedTuple):
     s: Array
     y: Array
     sy: float
-
-
-class Memory(NamedTuple):
-    """What L-BFGS carries to its next step."""
-
-    pairs: list[Pair]
-    direction: Array
-    decrement: float
-    stuck: bool = False
 
 
 def two_loop(gradient: Array, pairs: list[Pair], guess: Guess) -> Array:
@@ -55,7 +49,8 @@ def remember(pairs: list[Pair], old: Point, new: Point, most: int) -> list[Pair]
 class LBFGS:
     """Newton's method without the Hessian. It remembers `pairs` steps, and fits any model.
 
-    >>> import numpy as np
+    `guess` is a preconditioner: a function that multiplies a vector by a rough H⁻¹.
+
     >>> from logreg_lib import Linear, Objective, minimize, squared_error
     >>> J = Objective(Linear(1), squared_error, np.array([[1.0], [2.0]]), np.array([3.0, 5.0]))
     >>> minimize(J, [0, 0], LBFGS(), steps=20).params.round(6)
@@ -63,15 +58,17 @@ class LBFGS:
     """
 
     pairs: int = 10
+    guess: Guess = np.copy
 
     def __post_init__(self) -> None:
         if self.pairs < 1:
             raise ValueError(f"L-BFGS must remember at least one pair, not {self.pairs}.")
 
-    def step(self, point: Point, t: int, memory: Memory | None) -> tuple[Point, Memory]:
+    def step(self, point: Point, t: int, memory: Step | None) -> tuple[Point, Step]:
         require_smooth(point, "L-BFGS")
-        pairs = memory.pairs if memory else []
-        direction = -two_loop(point.gradient, pairs, guess=lambda vector: +vector)
+        pairs = memory.learned if memory else []
+        direction = -two_loop(point.gradient, pairs, self.guess)
         new, alpha = backtrack(point, direction)
+        pairs = remember(pairs, point, new, self.pairs)
         decrement = float(-point.gradient @ direction)
-        return new, Memory(remember(pairs, point, new, self.pairs), direction, decrement, not alpha)
+        return new, Step(point, direction, decrement, alpha, exact=False, learned=pairs)

@@ -6,9 +6,9 @@ import numpy as np
 
 from logreg_lib.arrays import Array
 from logreg_lib.objective import Point
-from logreg_lib.optim.decrement import Promise
+from logreg_lib.optim.decrement import Step
 from logreg_lib.optim.inverse import solve_hessian
-from logreg_lib.optim.line_search import backtrack, further
+from logreg_lib.optim.line_search import damped_step
 
 MOST_PARAMETERS = 10_000  # the Hessian then takes 800 MB, and solving with it as much again
 
@@ -26,39 +26,21 @@ class Newton:
     damped: bool = True
     stretch: bool = False  # whether to go beyond α = 1 while J still falls steeply
 
-    def step(self, point: Point, t: int, memory: Promise | None) -> tuple[Point, Promise]:
+    def step(self, point: Point, t: int, memory: Step | None) -> tuple[Point, Step]:
         require_smooth(point, "Newton")
         require_room(point.params.size)
         direction = newton_direction(point, endless=1e100 if self.damped else np.inf)
-        decrement = float(-point.gradient @ direction)
-        if not self.damped or too_small_to_check(decrement, point):
-            return point.moved(direction), Promise(direction, decrement, point)
-        new, alpha = backtrack(point, direction, alpha=within_reach(decrement, point))
-        if self.stretch and alpha == 1:
-            new = further(point, new)
-        return new, Promise(direction, decrement, point, stuck=alpha == 0)
+        if self.damped:
+            return damped_step(point, direction, self.stretch)
+        return point.moved(direction), Step(point, direction, float(-point.gradient @ direction))
 
 
 def newton_direction(point: Point, endless: float) -> Array:
     """Solve H · direction = -∇J. Where J slopes but does not curve, the answer is `endless`."""
-    J, g, own = point.objective, point.gradient, point.hessian.diagonal()
+    g, own = point.gradient, point.hessian.diagonal()
     if own.min() < 1e-300 and (straight := (own < 1e-300) & (abs(g) > 1e-100)).any():
         return np.where(straight, -np.copysign(endless, g), 0)
-    direction = -solve_hessian(point, g)
-    if J.linear.K is None:
-        return direction
-    shift = direction.reshape(-1, J.linear.K).mean(axis=1).repeat(J.linear.K)
-    return direction - shift * (~J.model.penalised if J.l2 else 1)  # softmax would ignore it
-
-
-def within_reach(decrement: float, point: Point) -> float:
-    """The first α to try: 1, unless the step promises so much that halving would take too long."""
-    return 1.0 if decrement <= 1e6 * point.value else point.value / decrement
-
-
-def too_small_to_check(decrement: float, point: Point) -> bool:
-    """Whether the promised fall would be lost in the rounding of J, misleading a line search."""
-    return abs(decrement) < 1e-13 * point.value
+    return -solve_hessian(point, g)
 
 
 def require_smooth(point: Point, method: str) -> None:

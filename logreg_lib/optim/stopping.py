@@ -11,6 +11,7 @@ from logreg_lib.arrays import Array
 from logreg_lib.objective import Objective, Point
 from logreg_lib.optim.history import Checkpoint, History, Stop
 from logreg_lib.optim.settings import require_count, require_non_negative
+from logreg_lib.penalties import l1_slope
 
 Rule = Callable[[History], Stop | None]
 
@@ -146,7 +147,5 @@ def steepest_slope(point: Point) -> float:
     """How fast J can fall from here: the gradient's norm, allowing for the corners of L1."""
     J, g = point.objective, point.gradient
     if J.l1:
-        l1 = J.l1 * J.model.penalised
-        at_zero = np.maximum(np.abs(g) - l1, 0)  # the corner holds against any pull up to l1
-        g = np.where(point.params == 0, at_zero, g + l1 * np.sign(point.params))
+        g = l1_slope(g, point.params, J.l1 * J.model.penalised)
     return math.sqrt(g @ g)

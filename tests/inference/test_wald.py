@@ -1,5 +1,7 @@
 """Summaries and intervals, against published tables and statsmodels."""
 
+import warnings
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -8,6 +10,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from logreg_lib import LinearRegression, LogisticRegression, datasets
+from logreg_lib.estimators import CollinearityWarning
 
 
 def test_the_challenger_models_of_dalal_fowlkes_and_hoadley():
@@ -92,3 +95,38 @@ def test_false_figures_are_refused(options, reason):
 def test_a_level_given_in_percent_is_refused():
     with pytest.raises(ValueError, match="between 0 and 1"):
         LogisticRegression().fit(*make()).summary(95)
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), LinearRegression()], ids=repr)
+@pytest.mark.parametrize("scale", [1 / 150, 1, 1750])
+def test_weights_that_are_not_counts_give_no_standard_errors(model, scale):
+    X, y = make()
+    weights = scale * np.random.default_rng(0).uniform(0.5, 1.5, len(y))
+    with pytest.raises(ValueError, match="counts of identical rows.* row 0"):
+        model.fit(X, y, weights).summary()
+    counts = 1 + np.arange(len(y)) % 7
+    rounded = model.fit(X, y, counts / 49 * 49).summary()  # as from a share times its trials
+    np.testing.assert_allclose(rounded, model.fit(X.repeat(counts, 0), y.repeat(counts)).summary())
+
+
+@pytest.mark.parametrize("K, corner", [(2, "'low' against 'high'"), (3, "each against 'high'")])
+def test_the_table_says_whose_odds_they_are(K, corner):
+    X, y = make(K=K)
+    table = LogisticRegression().fit(X, np.array(["low", "high", "middle"])[y]).summary()
+    assert corner in str(table) and corner in table.round(2).to_html()
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_dependent_columns_are_named_among_too_many_for_a_hessian(K):
+    rng, n, levels = np.random.default_rng(0), 12_600, 2100
+    y, Z = np.arange(n) % K, rng.normal(size=(n, 3)) * [1, 1e4, 1e-3]
+    one_hot = sparse.csr_array((np.ones(n), (np.arange(n), np.arange(n) // 6)))
+    for parts, named in [
+        ([Z, Z[:, [0]] - 1e3 * Z[:, [2]], one_hot[:, 1:]], r"columns ('x[023]',? ){3}\("),
+        ([Z, np.full((n, 1), 7.0), one_hot[:, 1:]], r"column 'x3' \("),
+        ([Z, one_hot], f"and {levels - 12:,} more"),
+    ]:
+        with pytest.warns(CollinearityWarning, match=named):
+            LogisticRegression().fit(sparse.hstack(parts), y)
+    with warnings.catch_warnings(action="error"):
+        assert LogisticRegression().fit(sparse.hstack([Z, one_hot[:, 1:]]), y).converged_

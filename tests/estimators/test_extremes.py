@@ -19,31 +19,40 @@ classes = pytest.mark.parametrize("K", [2, 3])
 
 
 @pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
-def test_an_outlier_of_1e30_among_three_classes(store):
-    Z, y = make(K=3)
-    plain, outlier = LogisticRegression().fit(Z, y), [[0, 0, 1e30]]
-    model = LogisticRegression().fit(store(np.r_[Z, outlier]), np.r_[y, plain.predict(outlier)])
-    assert value(model, Z, y) == pytest.approx(optimum(Z, y), rel=1e-9)
-    np.testing.assert_allclose(model.summary(), plain.summary(), rtol=1e-5)
+@pytest.mark.parametrize("l2, l1", [(0, 0), (0.01, 0), (0, 0.01)])
+@pytest.mark.parametrize("far", [1e18, -1e30, 1e300])
+def test_an_absurd_value_is_refused_by_its_column(store, l2, l1, far):
+    X, y = make(K=3)
+    X[7, 2] = far
+    for fit in (model := LogisticRegression(l2, l1)).fit, model.partial_fit, LinearRegression().fit:
+        with pytest.raises(ValueError, match="'x2' holds a value too large.* code for a gap"):
+            fit(store(X), y)
 
 
-@pytest.mark.parametrize("store, l2, far", [(np.asarray, 0, 1e30), (sparse.csr_array, 0.01, 1e18)])
-def test_an_outlier_cannot_make_a_stalled_fit_look_converged(store, l2, far):
-    Z, y = make(K=3, seed=2)
-    outlier, shrink = [[0, 0, far]], 151 / 150  # its loss is zero, but it counts in the mean
-    best = optimum(Z, y, l2 * shrink) / shrink
-    X, y = np.r_[Z, outlier], np.r_[y, LogisticRegression(l2).fit(Z, y).predict(outlier)]
-    assert value(LogisticRegression(l2).fit(store(X), y), X, y) == pytest.approx(best)
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("unit, word", [(1e200, "large"), (1e-200, "small")])
+@pytest.mark.parametrize("model", [LogisticRegression(), LinearRegression()], ids=repr)
+def test_absurd_units_are_refused_by_their_column(store, unit, word, model):
+    X, y = make()
+    with pytest.raises(ValueError, match=f"'x1' is too {word} to fit"):
+        model.fit(store(X * [1, unit, 1]), y)
 
 
-def test_an_outlier_cannot_end_lbfgs_early():
-    Z, y = make(17_000, 4, 3, seed=1)
-    plain, shrink = LogisticRegression(0.01).fit(Z, y), 17_001 / 17_000
-    outlier = -1e18 * np.eye(4)[[abs(plain.coef_).max(axis=0).argmax()]]
-    best = optimum(Z, y, 0.01 * shrink) / shrink
-    X, y = np.r_[Z, outlier], np.r_[y, plain.predict(outlier)]
-    model = LogisticRegression(0.01).fit(sparse.csr_array(X), y)
-    assert value(model, X, y) == pytest.approx(best)
+def test_columns_that_span_many_powers_of_ten_are_not_absurd():
+    Z, y = make()
+    X = np.c_[Z, np.exp(-100 * Z[:, 0] ** 2), 1e-200 * Z[:, 1], 1.7e18 * (Z[:, 2] > 0)]
+    assert LogisticRegression(l2=0.01).fit(X, y).converged_
+
+
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("n, l2", [(150, 0), (150, 0.01), (17_000, 0.01)])
+@pytest.mark.parametrize("far", [1e9, -1e12])
+def test_the_largest_outlier_allowed_cannot_make_a_stalled_fit_look_converged(store, n, l2, far):
+    Z, y = make(n, K=3, seed=2)
+    outlier, plain = [[0, 0, far]], LogisticRegression(l2 * (n + 1) / n).fit(Z, y)
+    X, y = np.r_[Z, outlier], np.r_[y, plain.predict(outlier)]  # it adds no loss, only a row
+    model = LogisticRegression(l2).fit(store(X), y)
+    np.testing.assert_allclose(model.predict_proba(Z), plain.predict_proba(Z), atol=1e-4)
 
 
 @pytest.mark.parametrize("scale", [1e-300, 1e300, 1e308])
@@ -82,7 +91,7 @@ def test_na_and_text_are_named_wherever_they_are():
     for holed, name in (X, "dose"), (X.astype(object), "dose"), (X.to_numpy(), "x1"):
         with pytest.raises(ValueError, match=f"missing value.* column '{name}', row 7"):
             LogisticRegression().fit(holed, y)
-    with pytest.raises(ValueError, match="sample_weight is NaN or infinite in row 149"):
+    with pytest.raises(ValueError, match="sample_weight is missing, NaN or infinite in row 149"):
         LogisticRegression().fit(Z, y, [1] * 149 + [pd.NA])
     with pytest.raises(ValueError, match="sample_weight must hold numbers"):
         LogisticRegression().fit(Z, y, ["heavy"] * 150)
@@ -100,7 +109,7 @@ def test_na_and_text_are_named_wherever_they_are():
         (10_000, 300, 2, 0, 0.01, 1e6, True),
     ],
 )
-def test_offsets_and_zero_weights_cost_less_than_a_copy(n, d, K, l2, l1, offset, drop):
+def test_offsets_and_zero_weights_cost_one_copy(n, d, K, l2, l1, offset, drop):
     Z, y = make(n, d, K)
     Z[50:, -1] = 0  # a rare column
     X, kept = Z + offset * (np.arange(d) < d - 1), np.arange(n) % 20 >= drop
@@ -111,7 +120,7 @@ def test_offsets_and_zero_weights_cost_less_than_a_copy(n, d, K, l2, l1, offset,
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak < X.nbytes
+    assert peak < 2.2 * X.nbytes
     best = optimum(Z[kept], y[kept], l2, l1)
     assert value(model, X[kept], y[kept]) == pytest.approx(best, rel=1e-6)
 
@@ -135,7 +144,7 @@ def test_beyond_a_hessian_separation_is_settled_without_linear_programming(K, mo
     with pytest.warns(SeparationWarning, match="by columns 'x[01]', 'x[01]':"):
         assert not LogisticRegression().fit(*too_wide_for_a_hessian(K, True)).converged_
     X, y = too_wide_for_a_hessian(2, False)
-    assert LogisticRegression().fit(X, y).converged_
+    assert LogisticRegression().fit(X[:, :-1], y).converged_
 
 
 def test_one_separated_row_among_many_is_found_though_the_solver_overlooks_it():

@@ -1,20 +1,21 @@
-"""The estimators' protocol, their errors, and learning from a stream."""
+"""The estimators' protocol and their errors."""
 
 import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
-from logistic_oracle import make, optimum, value
+from logistic_oracle import make
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_selection import SelectFromModel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from logreg_lib import LinearRegression, LogisticRegression
-from logreg_lib.optim import default
+from logreg_lib.solver import default
 
 X, y = make()
 FRAME = pd.DataFrame(X, columns=["age", "dose", "height"])
@@ -80,8 +81,8 @@ BAD = [
     (X[:0], y[:0], None, "no rows"),
     (FRAME[:0], y[:0], None, "no rows"),
     (X, y[1:], None, "150 rows .* 149"),
-    (X, spoil(y, 7, np.nan), None, "missing .* row 7"),
-    (X, ["a", "b", np.nan] * 50, None, "missing .* row 2"),
+    (X, spoil(y, 7, np.nan), None, "missing.* row 7"),
+    (X, ["a", "b", np.nan] * 50, None, "missing.* row 2"),
     (X, spoil(y, 7, "a"), None, "mixes labels"),
     (X, X[:, 0], None, "continuous"),
     (X, 0 * y, None, "only one class"),
@@ -138,7 +139,7 @@ def test_log_probabilities_survive_huge_scores(K):
 
 @pytest.mark.parametrize("l2, l1", [(0, 0), (0.01, 0), (0, 0.01)])
 def test_a_fit_cut_short_says_so(l2, l1, monkeypatch):
-    monkeypatch.setattr(default, "STEPS", 1)
+    monkeypatch.setattr(default, "STEPS", 0)
     with pytest.warns(ConvergenceWarning, match="did not converge"):
         assert not LogisticRegression(l2, l1).fit(X, y).converged_
 
@@ -150,38 +151,17 @@ def test_newton_on_too_many_columns_is_refused(l1):
         LogisticRegression(l2=0.1, l1=l1, solver="newton").fit(wide, y)
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("K", [2, 3])
-@pytest.mark.parametrize("l2, l1", [(0, 0), (0.01, 0), (0, 0.02)])
-@pytest.mark.parametrize("chunk, fitted", [(1, 0), (50, 0), (50, 300)])
-def test_one_pass_over_a_stream_nearly_finds_the_optimum(K, l2, l1, chunk, fitted):
-    Z, labels = make(100 if chunk == 1 else 1000, K=K)
-    units, model, sizes = np.array([1e-3, 1, 1e5]), LogisticRegression(l2, l1), []
-    rows = (Z + [0, 1e7, 3]) * units
-    if fitted:
-        model.fit(rows[:fitted], labels[:fitted])
-    for i in range(fitted, len(rows), chunk):
-        model.partial_fit(rows[i : i + chunk], labels[i : i + chunk], classes=range(K))
-        sizes += [len(pickle.dumps(model))] if i % 50 == 0 else []
-    assert value(model, rows, labels) < optimum(Z, labels, l2, l1, units) + 2 / len(rows)
-    assert max(sizes) - min(sizes) < 20
-    with pytest.raises(ValueError, match="partial_fit"):
-        model.summary()
+def test_select_from_model_keeps_the_columns_that_l1_keeps(K):
+    rows, labels = make(2000, 12, K)
+    selector = SelectFromModel(LogisticRegression(l1=0.05)).fit(rows, labels)
+    kept = selector.estimator_.coef_.any(axis=0)
+    assert 0 < kept.sum() < 12
+    np.testing.assert_array_equal(selector.get_support(), kept)
 
 
-@pytest.mark.filterwarnings("error")
-def test_a_sparse_stream_too_wide_for_a_matrix():
-    rng = np.random.default_rng(0)
-    rows = sparse.random_array((3000, 1500), density=0.01, rng=rng, format="csr")
-    labels = (rows @ rng.normal(size=1500) + rng.logistic(size=3000) > 0).astype(int)
-    model = LogisticRegression(l2=1e-3)
-    for i in range(0, 3000, 300):
-        model.partial_fit(rows[i : i + 300], labels[i : i + 300])
-    assert value(model, rows, labels) < 1.02 * optimum(rows, labels, l2=1e-3)
-
-
-def test_a_stream_must_know_its_classes():
-    with pytest.raises(ValueError, match="classes="):
-        LogisticRegression().partial_fit(X[:1], y[:1])
-    with pytest.raises(ValueError, match=r"holds \[2\]"):
-        LogisticRegression().partial_fit(X, y).partial_fit(X, y + 1)
+def test_an_index_that_was_reset_is_paired_by_position():
+    labels = pd.Series(y, index=np.arange(1000, 1150)[::-1])
+    np.testing.assert_allclose(
+        LogisticRegression().fit(FRAME, labels).coef_, LogisticRegression().fit(X, y).coef_
+    )

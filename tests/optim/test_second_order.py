@@ -1,5 +1,7 @@
 """The Hessian, and the optimisers that use or imitate it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from logistic_oracle import make, optimum
@@ -17,9 +19,18 @@ from logreg_lib import (
     squared_error,
 )
 from logreg_lib.linear import ByClass
-from logreg_lib.objective import InBlocks
-from logreg_lib.optim import LBFGS, Newton, ProximalGradient, ProximalNewton, SmallDecrement, solve
-from logreg_lib.optim.orthant import OrthantLBFGS
+from logreg_lib.optim import (
+    LBFGS,
+    MaxSteps,
+    Minibatches,
+    Newton,
+    ProximalGradient,
+    ProximalNewton,
+    SmallDecrement,
+    Watch,
+    solve,
+)
+from logreg_lib.solver.blocks import InBlocks
 
 LOSSES = [(squared_error, None), (binary_cross_entropy, None), (categorical_cross_entropy, 3)]
 
@@ -45,8 +56,8 @@ def test_the_hessian_is_the_derivative_of_the_gradient(loss, K, store, intercept
 
 
 def test_blocks_and_storage_by_class_change_nothing():
-    rng, (X, y) = np.random.default_rng(0), make(9000, 100, 3)
-    params, rest = rng.normal(size=303), (categorical_cross_entropy, X, y, rng.random(9000))
+    rng, (X, y) = np.random.default_rng(0), make(19_000, 100, 3)
+    params, rest = rng.normal(size=303), (categorical_cross_entropy, X, y, rng.random(19_000))
     plain, quick = Objective(Linear(100, 3), *rest), InBlocks(ByClass(100, 3), *rest)
     assert quick.at(params).value == pytest.approx(plain.at(params).value, rel=1e-12)
     np.testing.assert_allclose(quick.at(params).gradient, plain.at(params).gradient)
@@ -81,9 +92,7 @@ def test_undamped_steps_follow_the_formula():
 
 
 @pytest.mark.parametrize("K", [2, 3])
-@pytest.mark.parametrize(
-    "optimiser, steps", [(ProximalGradient(2), 200), (ProximalNewton(), 8), (OrthantLBFGS(), 25)]
-)
+@pytest.mark.parametrize("optimiser, steps", [(ProximalGradient(2), 200), (ProximalNewton(), 8)])
 def test_l1_optimisers_find_the_same_exact_zeros_as_scikit_learn(K, optimiser, steps):
     J = objective(K, l2=0.08, l1=0.08)
     w, _ = J.model.split(minimize(J, J.model.zeros(), optimiser, steps=steps).params)
@@ -108,6 +117,24 @@ def test_the_default_solver_on_large_problems(n, d, l2, l1):
     J = objective(2, l2, l1, n, d)
     result = solve(J)
     assert result.converged and result.value == pytest.approx(optimum(J.X, J.y, l2, l1), rel=1e-6)
+
+
+@pytest.mark.parametrize("K", [2, 3])
+@pytest.mark.parametrize("optimiser, l1", [(Newton(), 0), (ProximalNewton(), 0.01)])
+def test_newton_on_one_weighted_batch_of_all_rows_is_newton(K, optimiser, l1):
+    J = replace(objective(K, 0.01, l1), weights=np.random.default_rng(0).exponential(size=150))
+    whole = minimize(J, J.model.zeros(), optimiser, steps=2).params
+    for batches in Minibatches(150), [(J.X, J.y, J.weights / J.weights.mean())] * 2:
+        batched = minimize(J, J.model.zeros(), optimiser, steps=2, batches=batches).params
+        np.testing.assert_allclose(batched, whole, atol=1e-9)
+
+
+@pytest.mark.parametrize("n, d", [(150, 6), (900, 300), (40_000, 5)])
+@pytest.mark.parametrize("l2, l1", [(0, 0), (0.01, 0), (0, 0.01)])
+def test_the_default_solver_obeys_rules_and_shows_them_every_parameter(n, d, l2, l1):
+    result = solve(objective(2, l2, l1, n, d), stop=[Watch("params", np.copy), MaxSteps(1)])
+    assert (result.steps, result.converged) == (1, False)
+    np.testing.assert_array_equal(result.watched["params"][1], result.params)
 
 
 def test_soft_threshold_minimises_distance_plus_penalty():

@@ -91,7 +91,7 @@ def test_separation_is_found_among_too_many_columns_for_a_hessian():
         (np.ones(4200), (np.arange(4200), np.arange(4200) // 2)), (4202, 2100)
     )
     fit_separated(levels, y, "Quasi-complete")
-    assert LogisticRegression().fit(levels, np.r_[y[:-1], 0]).converged_
+    assert LogisticRegression().fit(levels[:, 1:], np.r_[y[:-1], 0]).converged_
 
 
 def test_a_row_of_zero_weight_does_not_prevent_separation():
