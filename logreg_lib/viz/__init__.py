@@ -1,6 +1,7 @@
-"""Figures: one style, slider figures, and the standard plots in `viz.plots`."""
+"""Figures: one style, slider figures, diagrams, and the standard plots in `viz.plots`."""
 
-from logreg_lib.viz.controls import choice, log_slider, play, slider
+from logreg_lib.viz.controls import choice, log_slider, play, slider, steps
+from logreg_lib.viz.diagrams import Diagram
 from logreg_lib.viz.figures import explore
 from logreg_lib.viz.source import show
 from logreg_lib.viz.style import (
@@ -30,6 +31,7 @@ __all__ = [
     "PROBABILITY",
     "RED",
     "SKY",
+    "Diagram",
     "choice",
     "explore",
     "log_slider",
@@ -37,4 +39,5 @@ __all__ = [
     "scatter_classes",
     "show",
     "slider",
+    "steps",
 ]

@@ -17,7 +17,8 @@ class Control:
     texts: tuple[str, ...]
     start: int = 0
     label: str = ""
-    playable: bool = False
+    seconds: float | None = None  # for which Play shows each position, if there is a Play
+    stepped: bool = False  # whether it has Back and Next
 
     def index(self, value: Any) -> int:
         """The position at which the slider shows `value`."""
@@ -72,9 +73,18 @@ def log_slider(
     return choice(list(values), start=start, label=label)
 
 
-def play(values: Iterable[Any], *, start: Any = None, label: str = "") -> Control:
-    """A slider with a play button, for stepping through iterations."""
-    return replace(choice(values, start=start, label=label), playable=True)
+def play(
+    values: Iterable[Any], *, seconds: float = 0.4, start: Any = None, label: str = ""
+) -> Control:
+    """A slider with a Play button, which shows each position in turn for `seconds`."""
+    if not 0 < seconds < math.inf:
+        raise ValueError(f"Play needs a positive number of seconds, but got {seconds}.")
+    return replace(choice(values, start=start, label=label), seconds=seconds)
+
+
+def steps(values: Iterable[Any], *, start: Any = None, label: str = "") -> Control:
+    """A slider with Back and Next buttons, for stages that are read one at a time."""
+    return replace(choice(values, start=start, label=label), stepped=True)
 
 
 def as_control(name: str, spec: Any) -> Control:
@@ -85,7 +95,7 @@ def as_control(name: str, spec: Any) -> Control:
         spec = choice(spec)
     elif not isinstance(spec, Control):
         raise TypeError(
-            f"{name}={spec!r} is not a control. Use slider, log_slider, choice or play."
+            f"{name}={spec!r} is not a control. Use slider, log_slider, choice, play or steps."
         )
     return replace(spec, label=spec.label or name)
 

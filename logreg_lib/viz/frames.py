@@ -1,22 +1,23 @@
 """Draw an author's function at given slider positions."""
 
 import inspect
+import itertools
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
-from logreg_lib.viz.controls import Control
+from logreg_lib.viz.axis_cache import AxisCache
+from logreg_lib.viz.controls import Control, steps
+from logreg_lib.viz.diagrams import holds_diagram
 from logreg_lib.viz.style import STYLE
-from logreg_lib.viz.svg import Splitter
 
 ALONE, BESIDE = (4.8, 3.0), (3.6, 3.1)  # the size of a panel in inches
-NO_MATHS = "mathjax_ignore tex2jax_ignore"  # so that a name such as $0-$50k is shown as it is
-PIXELS_PER_INCH = 115  # on a wide screen; panels shrink and stack on a narrow one
+STEP = "step"  # the control that a function gets if it yields
 
 # Matplotlib's settings are global, and Jupyter may answer a slider while a cell is running.
 _ONE_AT_A_TIME = threading.RLock()
@@ -39,36 +40,71 @@ class Drawing:
 
     def __init__(
         self,
-        draw: Callable[..., str | None],
+        draw: Callable[..., Any],
         controls: Mapping[str, Control],
         name: str,
         height: float | None = None,
     ) -> None:
-        self.draw, self.controls, self.name = draw, controls, name
+        self.draw, self.controls, self.name = draw, dict(controls), name
         self.alt = " ".join((draw.__doc__ or f"A figure drawn by {draw.__name__}").split())
-        self.start = tuple(control.start for control in controls.values())
-        self.panels = _count_panels(draw, controls)
-        width, usual_height = ALONE if self.panels == 1 else BESIDE
-        self.size = (width, height or usual_height)
+        self._panels = _count_panels(draw, controls)
+        width, usual_height = ALONE if self._panels == 1 else BESIDE
+        self._size = (width, height or usual_height)
         self._layouts: dict[tuple[int, int], list[Any]] = {}
-        self._splitters = [Splitter() for _ in range(self.panels)]
-        self.first = self.frame(self.start)
+        self._caches = [AxisCache() for _ in range(self._panels)]
+        self._yields = inspect.isgeneratorfunction(draw)
+        if self._yields:
+            self._add_steps()
+        self.start = tuple(control.start for control in self.controls.values())
+        with self._drawn(self.start) as (figures, readout):
+            self.first = self._frame(figures, readout)
+        self.sizes = [tuple(72 * figure.get_size_inches()) for figure in figures]  # in points
+        self.is_diagram = any(map(holds_diagram, figures))
 
     def frame(self, position: Sequence[int]) -> Frame:
         """Draw the figure with control number i at its value number position[i]."""
+        with self._drawn(position) as (figures, readout):
+            return self._frame(figures, readout)
+
+    def _add_steps(self) -> None:
+        """Run the function to its end, to count its steps."""
+        if STEP in self.controls:
+            raise TypeError(f"{self.draw.__name__} yields, so it cannot have a slider called step.")
+        with self._panels_for([c.start for c in self.controls.values()]) as (figures, values):
+            count = len(list(self.draw(*(figure.axes[0] for figure in figures), **values)))
+        self.controls[STEP] = steps({f"{i} of {count}": i for i in range(1, count + 1)}, label=STEP)
+
+    @contextmanager
+    def _panels_for(self, position: Sequence[int]) -> Iterator[tuple[list[Figure], dict[str, Any]]]:
+        """Blank panels in the book's style, and the controls' values."""
         values = {name: c.values[i] for (name, c), i in zip(self.controls.items(), position)}
         settings: Any = STYLE | {"svg.fonttype": "none", "svg.hashsalt": self.name}
         with _ONE_AT_A_TIME, matplotlib.rc_context(settings):
-            figures = [Figure(self.size, frameon=False) for _ in range(self.panels)]
+            figures = [Figure(self._size, frameon=False) for _ in range(self._panels)]
+            for figure in figures:
+                figure.add_subplot()
             try:
-                readout = self.draw(*(figure.add_subplot() for figure in figures), **values)
-                panels = [self._render(*numbered) for numbered in enumerate(figures)]
+                yield figures, dict(values)
             except Exception as error:
                 error.add_note(f"While drawing {self.draw.__name__} at {values}")
                 raise
+
+    @contextmanager
+    def _drawn(self, position: Sequence[int]) -> Iterator[tuple[list[Figure], Any]]:
+        """The panels as the function leaves them, and what it returned or last yielded."""
+        with self._panels_for(position) as (figures, values):
+            step = values.pop(STEP) if self._yields else None
+            readout = self.draw(*(figure.axes[0] for figure in figures), **values)
+            yield figures, list(itertools.islice(readout, step))[-1] if step else readout
+
+    def _frame(self, figures: list[Figure], readout: Any) -> Frame:
+        for panel, figure in enumerate(figures):
+            if not holds_diagram(figure):
+                self._lay_out(panel, figure)
+        panels = [cache.fragments(figure) for cache, figure in zip(self._caches, figures)]
         return Frame(panels, readout if isinstance(readout, str) else "")
 
-    def _render(self, panel: int, figure: Figure) -> list[str]:
+    def _lay_out(self, panel: int, figure: Figure) -> None:
         key = (panel, len(figure.axes))
         if key not in self._layouts:
             figure.tight_layout(pad=0.6)
@@ -76,27 +112,6 @@ class Drawing:
             self._layouts[key] = [ax.get_position(original=True) for ax in figure.axes]
         for ax, box in zip(figure.axes, self._layouts[key]):
             ax.set_position(box)
-        return self._splitters[panel].fragments(figure)
-
-    def html(self, frame: Frame) -> str:
-        """A frame as HTML that needs no script and no style sheet."""
-        width, height = self.size
-        svgs = "".join(
-            f'<svg viewBox="0 0 {72 * width:g} {72 * height:g}" aria-hidden="true" '
-            f'style="flex:1 1 270px;min-width:0;max-width:{PIXELS_PER_INCH * width:.0f}px;'
-            f"overflow:visible;stroke-linejoin:round;font-family:'DejaVu Sans',Verdana,sans-serif"
-            f'">{"".join(fragments)}</svg>'
-            for fragments in frame.panels
-        )
-        return (
-            f'<div class="explore-panels {NO_MATHS}" role="img" aria-label="{escape(self.alt)}" '
-            'style="display:flex;flex-wrap:wrap;justify-content:center;align-items:start;'
-            f'background:white">{svgs}</div>'
-            f'<div class="explore-readout {NO_MATHS}" aria-live="polite" '
-            'style="white-space:pre-wrap;'
-            'overflow-wrap:anywhere;text-align:center;line-height:1.4;background:white;color:#222">'
-            f"{escape(frame.readout)}</div>"
-        )
 
 
 def _count_panels(draw: Callable[..., Any], controls: Mapping[str, Control]) -> int:

@@ -1,107 +1,96 @@
-"""Turn a Matplotlib figure into small SVG fragments, one per artist, fit to put in a page."""
+"""Read Matplotlib's SVG as small fragments, one for each artist, fit to put in a page."""
 
-import io
+import itertools
 import re
-from collections.abc import Hashable
-from functools import partial
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from html import escape
+from xml.etree.ElementTree import Element, fromstring
 
-from matplotlib.artist import allow_rasterization
-from matplotlib.axis import Axis
-from matplotlib.figure import Figure
-
-_COORDINATES = re.compile(r' (?:d|x|y|width|height)="[^"]*"|(?:translate|rotate)\([^)]*\)')
+_SVG = "{http://www.w3.org/2000/svg}"
+_COORDINATES = {"d", "x", "y", "width", "height"}
+_MOVE = re.compile(r"(?:translate|rotate)\([^)]*\)")
+_NO_TURN = re.compile(r"rotate\(-?0 [^)]*\)")
 _LONG_NUMBER = re.compile(r"\d+\.\d{2,}")
-_TAG = re.compile(r"<[^>]+>")
-_NEEDLESS = re.compile(r'(?<=<g) id="[^"]*"| transform="rotate\(-?0 [^)]*\)"|xlink:')
-_MARKERS = re.compile(r'<use [^>]*?( style="[^"]*")/>(?:<use [^>]*?\1/>)+')
-_FONT = re.compile(r" ?font-family: [^;\"]*;?")
+_FONT = re.compile(r" ?font-family: [^;]*;?")
+_REFERENCE = re.compile(r'(?:url\(|href=")#([\w-]+)')
 
 
-class Splitter:
-    """Splits figures into fragments, and never draws the same axis twice.
+@dataclass(frozen=True)
+class Fragment:
+    """One artist's markup, and that of the markers and clipping paths to which it refers."""
 
-    Ticks and their labels are most of the cost of a Matplotlib figure, and they rarely move
-    with a slider. An axis that looks as it did before is skipped and its fragment reused.
-    """
-
-    def __init__(self) -> None:
-        self._axes: dict[Hashable, str] = {}
-
-    def fragments(self, figure: Figure) -> list[str]:
-        """The figure's artists as SVG elements, in drawing order."""
-        looks = {}
-        for number, axis in enumerate(a for ax in figure.axes for a in (ax.xaxis, ax.yaxis)):
-            gid = f"axis-{number}"
-            axis.set_gid(gid)
-            looks[gid] = _look(axis)
-            if looks[gid] in self._axes:
-                axis.draw = partial(_draw_placeholder, axis)  # type: ignore[method-assign]
-        text = io.StringIO()
-        figure.savefig(text, format="svg", dpi=110, metadata={"Date": None})
-        fragments = []
-        for element in _artists(text.getvalue()):
-            gid = element[len('<g id="') : element.find('"', len('<g id="'))]
-            if gid in looks and looks[gid] not in self._axes:
-                self._axes[looks[gid]] = _shrink(element)
-            fragments.append(self._axes[looks[gid]] if gid in looks else _shrink(element))
-        return fragments
+    markup: str
+    definitions: tuple[str, ...]
 
 
-def _look(axis: Axis) -> Hashable:
-    """Everything that decides how an axis is drawn."""
-    ticks = []
-    for ticker in (axis.major, axis.minor):
-        assert ticker.locator and ticker.formatter
-        places = ticker.locator()
-        ticks.append((list(places), ticker.formatter.format_ticks(list(places))))
-    texts = [axis.label, *(tick.label1 for tick in axis.majorTicks)]
-    return repr(
-        (
-            axis.axis_name,  # type: ignore[attr-defined]
-            axis.get_visible(),
-            axis.get_scale(),
-            axis.axes.get_position().bounds,
-            list(axis.get_view_interval()),
-            axis.get_label_position(),
-            axis.get_tick_params(),
-            ticks,
-            [(t.get_text(), t.get_color(), t.get_rotation(), t.get_fontweight()) for t in texts],
-        )
+def split(svg: str) -> list[tuple[str, Fragment]]:
+    """Each artist's id and fragment, in drawing order."""
+    root = fromstring(svg)
+    defined = {e.get("id"): _markup(e) for defs in root.iter(f"{_SVG}defs") for e in defs}
+    fragments = []
+    for artist in _artists(root):
+        markup = _markup(artist)
+        names = dict.fromkeys(_REFERENCE.findall(markup))
+        used = tuple(defined[name] for name in names if name in defined)
+        fragments.append((artist.get("id", ""), Fragment(markup, used)))
+    return fragments
+
+
+def assemble(fragments: list[Fragment]) -> list[str]:
+    """The contents of an <svg>: the artists, and then all that they refer to."""
+    definitions = dict.fromkeys(d for fragment in fragments for d in fragment.definitions)
+    return [*(fragment.markup for fragment in fragments), f"<defs>{''.join(definitions)}</defs>"]
+
+
+def _artists(root: Element) -> Iterator[Element]:
+    for element in root.iterfind(f"{_SVG}g/*"):
+        yield from element if element.get("id", "").startswith("axes_") else [element]
+
+
+def _markup(element: Element, without: str = "") -> str:
+    """An element, less what a browser does not need."""
+    tag = element.tag.removeprefix(_SVG)
+    if tag == "defs":
+        return ""
+    attributes = "".join(
+        _attribute(name.rpartition("}")[2], value)
+        for name, value in element.items()
+        if name != without and (tag, name) != ("g", "id")
     )
+    inside = _children(element) if len(element) else escape(element.text or "", quote=False)
+    if tag == "g" and not attributes and len(element) == 1:
+        return inside
+    return f"<{tag}{attributes}>{inside}</{tag}>" if inside else f"<{tag}{attributes}/>"
 
 
-@allow_rasterization  # ends the raster image of a colour bar, as a real axis would
-def _draw_placeholder(axis: Axis, renderer: Any) -> None:
-    renderer.open_group("axis", gid=axis.get_gid())
-    renderer.close_group("axis")
-
-
-def _artists(svg: str) -> list[str]:
-    """Cut out the children of each Axes. Matplotlib indents each level by one space."""
-    body = svg[svg.index('<g id="figure_1">') :]
-    elements: list[str] = []
-    for top in re.split(r"\n  (?=<[^/])", body[: body.index("\n </g>")])[1:]:
-        if top.startswith('<g id="axes_') and "\n" in top:
-            elements += re.split(r"\n   (?=<[^/])", top.removesuffix("\n  </g>"))[1:]
+def _children(elements: Iterable[Element]) -> str:
+    """Elements in order. A run of markers in one style shares it, instead of repeating it."""
+    parts = []
+    for style, group in itertools.groupby(elements, _marker_style):
+        run = list(group)
+        if style and len(run) > 1:
+            markers = "".join(_markup(marker, without="style") for marker in run)
+            parts.append(f"<g{_attribute('style', style)}>{markers}</g>")
         else:
-            elements.append(top)
-    clip_paths = body[body.index("\n </g>") + len("\n </g>") : body.rindex("</svg>")].strip()
-    return [*elements, clip_paths] if clip_paths else elements
+            parts += map(_markup, run)
+    return "".join(parts)
 
 
-def _shrink(element: str) -> str:
-    """Drop what a browser does not need, and round coordinates to a tenth of a point."""
+def _marker_style(element: Element) -> str | None:
+    return element.get("style") if element.tag == f"{_SVG}use" else None
 
-    def rounded(number: re.Match[str]) -> str:
-        return f"{float(number[0]):.1f}".removesuffix(".0")
 
-    def shrink_tag(match: re.Match[str]) -> str:
-        tag = _FONT.sub("", _NEEDLESS.sub("", " ".join(match[0].split())))
-        return _COORDINATES.sub(lambda part: _LONG_NUMBER.sub(rounded, part[0]), tag)
+def _attribute(name: str, value: str) -> str:
+    if name in _COORDINATES:
+        value = _rounded(" ".join(value.split()))
+    elif name == "transform":
+        value = _MOVE.sub(lambda move: _rounded(move[0]), _NO_TURN.sub("", value))
+    elif name == "style":
+        value = _FONT.sub("", value)  # the page chooses the face
+    return f' {name}="{escape(value)}"' if value else ""
 
-    def share_style(run: re.Match[str]) -> str:
-        return f"<g{run[1]}>{run[0].replace(run[1], '')}</g>"
 
-    element = _MARKERS.sub(share_style, re.sub(r">\s*\n\s*<", "><", element))
-    return _TAG.sub(shrink_tag, element)
+def _rounded(text: str) -> str:
+    """Round every number to a tenth of a point."""
+    return _LONG_NUMBER.sub(lambda number: f"{float(number[0]):.1f}".removesuffix(".0"), text)
