@@ -8,6 +8,7 @@ from logreg_lib.viz.style import INK
 
 # Pixels for each point on a wide screen. Panels shrink and stack on a narrow one.
 PLOT_SCALE, DIAGRAM_SCALE = 1.6, 1.45
+NO_MATHS = "mathjax_ignore tex2jax_ignore"  # so that a name such as $0-$50k is shown as it is
 # Text is laid out for DejaVu Sans. The site may put a narrower face in its place.
 _LOOK = "stroke-linejoin:round;font-family:var(--figure-face,'DejaVu Sans'),Verdana,sans-serif"
 _CARD = f"background:white;color:{INK};text-align:center;line-height:1.4"
@@ -24,10 +25,10 @@ def inline(drawing: Drawing, frame: Frame) -> str:
     # Room for two lines, so that Next stays under the pointer as the steps' lines change.
     room = "min-height:2.8em;" if any(c.stepped for c in drawing.controls.values()) else ""
     return (
-        f'<div class="explore-panels" role="img" aria-label="{escape(drawing.alt)}" '
+        f'<div class="explore-panels {NO_MATHS}" role="img" aria-label="{escape(drawing.alt)}" '
         'style="display:flex;flex-wrap:wrap;justify-content:center;align-items:start;'
         f'background:white">{svgs}</div>'
-        '<div class="explore-readout" aria-live="polite" style="white-space:pre-wrap;'
+        f'<div class="explore-readout {NO_MATHS}" aria-live="polite" style="white-space:pre-wrap;'
         f'overflow-wrap:anywhere;{room}{_CARD}">{escape(frame.readout)}</div>'
     )
 
@@ -46,7 +47,7 @@ def as_images(drawing: Drawing, caption: str) -> str:
             'style="max-width:100%;vertical-align:top">'
         )
     return (
-        f'<div class="still" style="max-width:840px;{_CARD}">{"".join(images)}'
+        f'<div class="still {NO_MATHS}" style="max-width:840px;{_CARD}">{"".join(images)}'
         f'<div style="white-space:pre-wrap">{escape(drawing.first.readout)}</div></div>'
         f"{caption_below(caption)}"
     )
@@ -55,7 +56,7 @@ def as_images(drawing: Drawing, caption: str) -> str:
 def caption_below(caption: str) -> str:
     """A caption for Jupyter. On the site the build writes it, with the figure's number."""
     style = "max-width:840px;margin-top:6px;line-height:1.4;font-style:italic"
-    return f'<div class="caption" style="{style}">{escape(caption)}</div>' if caption else ""
+    return caption and f'<div class="{NO_MATHS}" style="{style}">{escape(caption)}</div>'
 
 
 def _pixels(drawing: Drawing, points: float) -> int:

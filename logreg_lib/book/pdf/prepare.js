@@ -15,9 +15,23 @@
       );
       return box;
     };
+    const moveTo = (input, position) => {
+      input.value = position;
+      input.dispatchEvent(new Event("input"));
+    };
     const before = still();
-    for (const input of inputs) input.value = input.dataset.then;
-    inputs[0].dispatchEvent(new Event("input"));
+    const stepper = figure.querySelector("[data-move] + input");
+    const steps = element("ol", "printed-steps");
+    for (const position of stepper?.positions.keys() ?? []) {
+      moveTo(stepper, position);
+      const line = figure.querySelector(".explore-readout").textContent;
+      if (line) steps.append(element("li", "", line));
+    }
+    for (const input of inputs) moveTo(input, input.dataset.then);
+    if (steps.hasChildNodes()) {
+      figure.replaceChildren(figure.querySelector(".explore-panels"), steps);
+      continue;
+    }
     figure.classList.toggle("printed-pair", figure.querySelectorAll("svg").length === 1);
     figure.replaceChildren(before, still());
   }

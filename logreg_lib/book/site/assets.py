@@ -21,7 +21,8 @@ def connect(app: Sphinx) -> None:
     app.connect("build-finished", _finish)
     app.add_css_file("book.css", priority=900)
     app.add_css_file("explore.css", priority=900)
-    app.add_js_file("explore.js", loading_method="defer")
+    for name in ["explore", "sliders", "figure-tools"]:
+        app.add_js_file(f"{name}.js", loading_method="defer")
 
 
 def _configure(app: Sphinx, config: Any) -> None:

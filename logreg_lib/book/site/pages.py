@@ -12,6 +12,7 @@ from sphinx.util import logging
 from logreg_lib.book.notebooks.execution import LIBRARY, Cache, for_each
 from logreg_lib.book.site.bibliography import MARKER, further_reading
 from logreg_lib.book.site.dress import dress, dress_markdown
+from logreg_lib.book.site.figures import number_figures
 from logreg_lib.book.site.launch import Repository
 
 logger = logging.getLogger(__name__)
@@ -65,6 +66,7 @@ def _read(app: Sphinx, docname: str, source: list[str]) -> None:
         notebook = nbformat.reads(source[0], as_version=4)
         _cache(app).fill(notebook, path)
         app.env.note_dependency(str(_cache(app).file(path)))
+        number_figures(notebook)
         dress(notebook)
         if docname != app.config.root_doc:
             title, _, opening = notebook.cells[0].source.partition("\n")

@@ -1,8 +1,6 @@
 // Slider figures. Python drew every position when the site was built; this only swaps pictures.
 
 (() => {
-  const PLAY_INTERVAL_MS = 250;
-
   async function unpack(base64) {
     const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -24,26 +22,17 @@
     };
   }
 
-  function connectPlayButton(button, input) {
-    const label = button.getAttribute("aria-label");
-    let timer = null;
-    const setTimer = (next) => {
-      clearInterval(timer);
-      timer = next;
-      button.textContent = timer ? "Pause" : "Play";
-      button.setAttribute("aria-label", label.replace("Play", button.textContent));
-    };
-    const moveTo = (value) => {
-      input.value = value;
-      input.dispatchEvent(new Event("input"));
-      if (input.value === input.max) setTimer(null);
-    };
-    button.addEventListener("click", () => {
-      if (timer) return setTimer(null);
-      if (input.value === input.max) moveTo(0);
-      setTimer(setInterval(() => moveTo(input.valueAsNumber + 1), PLAY_INTERVAL_MS));
-    });
-    input.addEventListener("input", (event) => event.isTrusted && setTimer(null));
+  // Make an element as tall as the tallest text it will show, so that no slider moves under a finger.
+  function reserveRoom(element, texts) {
+    const stack = element.cloneNode();
+    stack.removeAttribute("aria-live");
+    Object.assign(stack.style, { display: "grid", position: "absolute", minHeight: 0, width: `${element.offsetWidth}px` });
+    for (const text of new Set(texts)) {
+      Object.assign(stack.appendChild(document.createElement("div")), { textContent: text }).style.gridArea = "1 / 1";
+    }
+    element.after(stack);
+    element.style.minHeight = `${stack.getBoundingClientRect().height}px`;
+    stack.remove();
   }
 
   async function start(figure) {
@@ -64,15 +53,26 @@
       const [text, ...panels] = frames[number];
       panels.forEach((panel, i) => painters[i](panel));
       readout.textContent = text;
-      // Never shrink, so that a slider does not move from under a finger.
-      readout.style.minHeight = `${readout.offsetHeight}px`;
     }
 
-    for (const input of inputs) input.addEventListener("input", update);
-    for (const button of figure.querySelectorAll("button")) connectPlayButton(button, button.nextElementSibling);
+    function measure() {
+      reserveRoom(readout, frames.map(([text]) => text));
+      values.forEach((value, i) => reserveRoom(value, texts[i]));
+    }
+
+    inputs.forEach((input, i) => {
+      input.addEventListener("input", update);
+      input.positions = texts[i];
+    });
     update();
+    measure();
+    addEventListener("resize", measure);
+    figure.addEventListener("resize", measure);
+    document.fonts.addEventListener("loadingdone", measure);
     for (const control of figure.querySelectorAll("[disabled]")) control.disabled = false;
+    figure.dispatchEvent(new Event("live", { bubbles: true }));
   }
 
-  document.querySelectorAll(".explore").forEach(start);
+  // By then the other scripts are listening for "live".
+  addEventListener("DOMContentLoaded", () => document.querySelectorAll(".explore").forEach(start));
 })();
