@@ -1,4 +1,5 @@
 import numpy as np
+from matplotlib.figure import Figure
 
 from logreg_lib import sigmoid, softmax
 
@@ -82,3 +83,20 @@ def the_best_nudge(central, one_sided):
 def zero_hides_a_mistake(errors):
     """leaves the bias out of the score passes perfectly at zero"""
     assert errors[0] < 1e-7 and errors[1] > 0.1
+
+
+@after_cell("9d2f64b8")
+def the_chain_by_hand(chain_rule, x, y):
+    r"""Our bird is a Gentoo
+    Its flipper is 22.5 cm long, so $x = 2$
+    $w = 0.2$ and $b = -1.5$
+    $-4 \times 0.187 \times 2 \approx -1.5$, and nudging $w$ itself agreed
+    the $-0.75$ on the score's wire
+    $0.25 - 1 = -0.75$
+    """
+    assert y[x == 2].tolist() == [1] * 4
+    p = sigmoid(0.2 * 2 - 1.5)
+    assert (round(p, 2), round(-1 / p, 2), round(p * (1 - p), 3)) == (0.25, -4, 0.187)
+    lines = "\n".join(chain_rule(Figure().add_subplot()))
+    for sum_ in ["2 × 0.2 − 1.5", "0.187 × −4 = −0.75", "2 × −0.75 = −1.5", "ℓ moves −1.5 times"]:
+        assert sum_ in lines

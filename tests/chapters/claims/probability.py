@@ -1,4 +1,5 @@
 import numpy as np
+from matplotlib.figure import Figure
 
 from logreg_lib import logit, sigmoid
 
@@ -56,3 +57,19 @@ def rounds_to_one():
 def a_perfect_boundary(X, gentoo):
     """With $w_1 = 1$ and $w_2 = -7.5$, every bird is on the right side"""
     assert np.array_equal(X @ [1, -7.5] > 0, gentoo)
+
+
+@after_cell("e7a3c519")
+def four_degrees_at_a_time(one_flight):
+    r"""four degrees, which is worth exactly 1 on the score
+    At 66 °F the score is 0, the odds are 1, and the probability is one half
+    multiplies the odds by $e \approx 2.72$
+    The probability goes to 0.73, then 0.88, then 0.95
+    """
+    lines = [one_flight(Figure().add_subplot(), degrees) for degrees in (66, 62, 58, 54)]
+    assert [line.partition(" are ")[2] for line in lines] == [
+        "1.00, and p = 0.50.",
+        "2.72, and p = 0.73.",
+        "7.39, and p = 0.88.",
+        "20.09, and p = 0.95.",
+    ]
