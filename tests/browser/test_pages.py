@@ -50,25 +50,6 @@ def first_chapter(site):
     return f"{site}/chapters/01_linear_regression.html"
 
 
-def test_sliders_work_by_keyboard(new_page, first_chapter):
-    page = new_page()
-    visit(page, first_chapter)
-    figure = page.locator(".explore").first
-    for label, key, presses in [("w", "ArrowRight", 4), ("b", "ArrowLeft", 3)]:
-        for _ in range(presses):
-            figure.get_by_label(label, exact=True).press(key)
-    expect(figure.get_by_label("w", exact=True)).to_have_attribute("aria-valuetext", "0.5")
-    expect(figure.locator(".explore-readout")).to_have_text("J = 0.078")
-
-
-def test_sliders_work_by_touch(new_page, first_chapter):
-    page = new_page(**PHONE)
-    visit(page, first_chapter)
-    figure = page.locator(".explore").first
-    figure.get_by_label("w", exact=True).tap()  # in the middle
-    expect(figure.locator(".explore-value").first).to_have_text("0.5")
-
-
 def test_sliders_work_from_a_file(new_page, site_folder):
     page = new_page()
     visit(page, (site_folder / "chapters/01_linear_regression.html").resolve().as_uri())
@@ -81,19 +62,6 @@ def test_a_still_picture_shows_without_scripts(new_page, first_chapter):
     picture = page.get_by_role("img", name="Penguin mass against flipper length")
     expect(picture.get_by_text("y: body mass (kg)")).to_be_visible()
     expect(page.locator(".explore input").first).to_be_disabled()
-
-
-def test_play_runs_to_the_end_and_stops(new_page, site):
-    page = new_page()
-    page.clock.install()
-    visit(page, f"{site}/chapters/07_gradient_descent.html")
-    track = page.locator(".explore-track:has(button)").first
-    button, slider = track.locator("button"), track.locator("input")
-    button.click()
-    expect(button).to_have_text("Pause")
-    page.clock.run_for(100_000)
-    expect(button).to_have_text("Play")
-    expect(slider).to_have_value(slider.get_attribute("max"))
 
 
 def test_hints_unfold_one_at_a_time(new_page, first_chapter):

@@ -23,6 +23,8 @@ def test_the_contents_lead_to_numbered_chapters_that_end_in_solutions(pytestconf
     first = book.pages[int(listed[0][1]) - 1 : int(listed[1][1]) - 1]
     text = squeezed("".join(page.extract_text() for page in first))
     assert "J=0.417" in text and "J=0.078" in text  # a slider figure, before and after
+    assert "Figure1.1Alinethroughthepenguins" in text
+    assert all(f"Bird{i}:" in text for i in (1, 2, 3))  # every step of a diagram
     assert "np.sqrt(np.mean(" in text.partition("Solutions")[2]
 
     links = [link.get_object() for page in book.pages for link in page.annotations or []]

@@ -37,7 +37,9 @@ def figures(notebook):
 
 def slider_figures(notebook):
     return [
-        call for call in figures(notebook) if {k.arg for k in call.keywords} - {"height", "then", "caption"}
+        call
+        for call in figures(notebook)
+        if {k.arg for k in call.keywords} - {"height", "then", "caption"}
     ]
 
 

@@ -1,3 +1,5 @@
+import asyncio
+import base64
 import re
 from xml.etree import ElementTree
 
@@ -76,6 +78,63 @@ def test_in_jupyter_a_slider_redraws_the_one_picture(shown):
     assert "w = 2" in picture.value and len(shown) == 1
 
 
+def test_in_jupyter_a_figure_has_its_caption_and_a_picture_that_needs_no_trust(shown):
+    explore(line, w=[1, 2], caption="A <b>line")
+    explore(lambda ax: line(ax, 1), caption="A <b>line")
+    live, still = shown
+    assert "A &lt;b&gt;line" in live.children[-1].value
+    for html in (live._repr_mimebundle_()["text/html"], still["text/html"]):
+        (file,) = re.findall(r'<img src="data:image/svg\+xml;base64,([^"]*)"', html)
+        assert "1.0" in ElementTree.fromstring(base64.b64decode(file)).itertext()
+        assert "A &lt;b&gt;line" in html and "w = 1" in html and "<svg" not in html
+
+
+def counting(ax, by=1):
+    """Three numbers, one at a time."""
+    for i in range(3):
+        ax.text(0.5, i / 3, f"mark {i * by}")
+        yield f"line {i}"
+
+
+def test_each_yield_is_a_step_that_shows_what_has_been_drawn_so_far():
+    figure = drawing(counting, by=[1, 2])
+    assert figure.controls["step"].texts == ("1 of 3", "2 of 3", "3 of 3")
+    frame = figure.frame([1, 1])
+    assert frame.readout == "line 1"
+    assert re.findall(r"mark \d", "".join(frame.panels[0])) == ["mark 0", "mark 2"]
+
+
+def test_in_jupyter_back_and_next_stop_at_the_ends(shown):
+    explore(counting)
+    picture, row = shown[0].children
+    _, back, forward = row.children
+    seen = []
+    for button in (back, forward, forward, forward, back):
+        button.click()
+        seen += re.findall(r"line (\d)", picture.value)
+    assert "".join(seen) == "01221"
+
+
+def test_in_jupyter_play_shows_every_position_from_the_first_and_can_pause(shown):
+    explore(line, w=viz.play(range(5), seconds=0.001, start=2))
+    picture, row = shown[0].children
+    slider, button = row.children
+    seen = []
+    picture.observe(lambda change: seen.extend(re.findall(r"w = (\d)", change.new)), "value")
+
+    async def watch():
+        button.click()
+        button.click()
+        await asyncio.sleep(0.05)
+        assert (slider.index, button.description) == (0, "Play")
+        button.click()
+        while button.description == "Pause":
+            await asyncio.sleep(0.01)
+
+    asyncio.run(asyncio.wait_for(watch(), 60))
+    assert "".join(seen) == "01234"
+
+
 def test_in_jupyter_an_error_replaces_the_picture(shown):
     explore(lambda ax, w: ax.plot([1 / w]), w=[1, 0])
     picture, slider = shown[0].children
@@ -111,6 +170,11 @@ def test_an_authors_text_stays_text(shown, building):
         (lambda: explore(line, w=3), "not a control"),
         (lambda: viz.slider(0, 1, 0.5, start=0.7), "not one of the positions"),
         (lambda: viz.log_slider(0, 1, 5), "0 < low"),
+        (lambda: viz.play([1, 2], seconds=0), "positive number of seconds"),
+        (
+            lambda: explore(lambda ax, step: (yield), step=[1, 2]),
+            "cannot have a slider called step",
+        ),
     ],
 )
 def test_misuse_is_explained(call, words):

@@ -30,7 +30,7 @@ def mix(colour: str, other: str, share: float) -> str:
 
 
 VALUE, GRADIENT, QUIET = BLUE, mix(RED, INK, 0.2), mix(GREY, INK, 0.35)  # dark enough to read
-PAPER, HIGHLIGHT = "#FFFFFF", "#FCEFA1"
+PAPER, HIGHLIGHT = "#FFFFFF", "#FAE98C"
 RULE = mix(GREY, PAPER, 0.4)
 
 

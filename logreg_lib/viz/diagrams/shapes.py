@@ -65,7 +65,9 @@ class Box(Shape):
     def marks(self) -> pen.Marks:
         if self.colour:
             fill, dashes = pen.mix(pen.PAPER, self.colour, 0.12), "--" if self.dashed else "-"
-            yield pen.outlined(self.centre, self.size, fill, self.colour, self.lit, self.radius, ls=dashes)
+            yield pen.outlined(
+                self.centre, self.size, fill, self.colour, self.lit, self.radius, ls=dashes
+            )
         elif self.lit:
             yield pen.rectangle(self.centre, self.size, pen.HIGHLIGHT, radius=self.radius)
         yield from pen.text(self.centre, self.text)

@@ -12,7 +12,7 @@ def wiring(ax):
     features = d.down(0, *[d.node(value) for value in x])
     scores = d.down(1.7, *[d.node(z, colour=c) for z, c in zip(x @ W, viz.CLASS_COLOURS)])
     wires = d.connect(features, scores, W)
-    squash = d.box("softmax", (1.5, 2.9), rows=4.2)
+    squash = d.box("softmax", (1.5, 2.9), rows=4)
     for score, p in zip(scores, d.down(4.1, *[d.node(p) for p in softmax(x @ W)])):
         d.chain(score, squash, p)
     for k in range(3):
@@ -79,9 +79,9 @@ def context(ax):
     """A window of three characters slides along a text."""
     d, text = viz.Diagram(ax, rows=3.6, columns=3), list("she was")
     letters = d.array(text, at=(0, 1), across=True, shape="")
-    model, guess = d.box("model", (2, 0.8)), d.node("?", (2, 2))
+    model, guess = d.box("softmax", (2, 1)), d.node("?", (2, 2))
     d.chain(letters, model, guess)
-    d.group(model, guess, name="one example")
+    d.group(model, guess, name="model")
     for i in range(3, len(text)):
         d.highlight(letters[i - 3 : i])
         guess.text = text[i]
