@@ -35,7 +35,7 @@ def inline(drawing: Drawing, frame: Frame) -> str:
 
 def as_images(drawing: Drawing, caption: str) -> str:
     """The first frame as <img> elements, which Jupyter shows even in an untrusted notebook."""
-    images = []
+    images: list[str] = []
     for (width, height), fragments in zip(drawing.sizes, drawing.first.panels):
         file = (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" '

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, fromstring
 
@@ -81,6 +82,7 @@ def _marker_style(element: Element) -> str | None:
     return element.get("style") if element.tag == f"{_SVG}use" else None
 
 
+@lru_cache(maxsize=8192)  # most are the same in every frame
 def _attribute(name: str, value: str) -> str:
     if name in _COORDINATES:
         value = _rounded(" ".join(value.split()))

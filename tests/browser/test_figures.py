@@ -15,7 +15,7 @@ from logreg_lib.viz.markup import inline
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 # Each text of a diagram that is small, outside its panel, or on top of another.
-ILLEGIBLE = """(root) => [...root.querySelectorAll('.explore-panels text')].filter((text, i, all) => {
+ILLEGIBLE = """(root) => [...root.querySelectorAll('svg text')].filter((text, i, all) => {
   const box = text.getBoundingClientRect(), panel = text.ownerSVGElement.getBoundingClientRect();
   const overlaps = ({ left, right, top, bottom }) =>
     Math.min(right, box.right) - Math.max(left, box.left) > 1 &&

@@ -35,7 +35,7 @@ CHANGES = {
     "label size": lambda ax, k: ax.set_xlabel("x", size=8 + k),
     "label place": lambda ax, k: ax.set_xlabel("x", loc=["left", "right"][k]),
     "label pad": lambda ax, k: ax.set_ylabel("y", labelpad=9 * k),
-    "label coordinates": lambda ax, k: ax.xaxis.set_label_coords(k / 2, -0.1),
+    "label coordinates": lambda ax, k: (ax.set_xlabel("x"), ax.xaxis.set_label_coords(k, 0)),
     "label hidden": lambda ax, k: ax.set_xlabel("x", visible=bool(k)),
     "tick size": one_label(size=[8, 14]),
     "tick alignment": one_label(ha=["left", "right"]),
@@ -58,7 +58,7 @@ CHANGES = {
     "data sets the limits": lambda ax, k: ax.plot([0, 5 + k]),
     "categories": lambda ax, k: ax.twiny().bar([f"a{k}", "b"], [1, 2]),
     "inverted": lambda ax, k: ax.xaxis.set_inverted(bool(k)),
-    "scale's setting": lambda ax, k: ax.set_yscale("symlog", linthresh=1 + k / 2),
+    "scale's setting": lambda ax, k: (ax.set_ylim(0, 99), ax.set_yscale("symlog", linscale=1 + k)),
     "scale's function": lambda ax, k: ax.set_yscale(
         "function", functions=(lambda y: y ** (1 + k), lambda y: y ** (1 / (1 + k)))
     ),
