@@ -90,13 +90,15 @@ def the_chain_by_hand(chain_rule, x, y):
     r"""Our bird is a Gentoo
     Its flipper is 22.5 cm long, so $x = 2$
     $w = 0.2$ and $b = -1.5$
+    from 0.25 to 0.251, for instance, and $-\log p$ falls by 0.004
     $-4 \times 0.187 \times 2 \approx -1.5$, and nudging $w$ itself agreed
     the $-0.75$ on the score's wire
     $0.25 - 1 = -0.75$
     """
     assert y[x == 2].tolist() == [1] * 4
+    assert round(np.log(0.251) - np.log(0.25), 3) == 0.004
     p = sigmoid(0.2 * 2 - 1.5)
     assert (round(p, 2), round(-1 / p, 2), round(p * (1 - p), 3)) == (0.25, -4, 0.187)
     lines = "\n".join(chain_rule(Figure().add_subplot()))
-    for sum_ in ["2 × 0.2 − 1.5", "0.187 × −4 = −0.75", "2 × −0.75 = −1.5", "ℓ moves −1.5 times"]:
+    for sum_ in ["2 × 0.2 − 1.5", "0.187 × −4 = −0.75", "2 × −0.75 = −1.5", "slope of ℓ is −1.5"]:
         assert sum_ in lines
