@@ -42,7 +42,7 @@ def run(folder, **settings):
     ):
         patch.setenv(STATIC_VARIABLE, "1")
         patch.setattr(
-            "IPython.display.display", lambda shown, raw: pages.append(shown["text/html"])
+            "IPython.display.display", lambda shown, **_: pages.append(shown["text/html"])
         )
         for source in [first, *CELLS[1:]]:
             exec(source, names)
