@@ -13,7 +13,6 @@ from claiming import FOLDER, claims_in, file_of
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(ROOT.glob("chapters/*.ipynb"))
 CLAIMED = [path for path in NOTEBOOKS if file_of(path, ROOT).exists()]
-PENDING = {"12_newton.ipynb"}  # their claims are still in their cells
 
 
 def sources(path):
@@ -21,7 +20,7 @@ def sources(path):
 
 
 def test_every_chapter_has_claims_and_every_file_of_claims_a_notebook():
-    chapters = {path for path in NOTEBOOKS if path.name[0].isdigit() and path.name not in PENDING}
+    chapters = {path for path in NOTEBOOKS if path.name[0].isdigit()}
     assert chapters <= set(CLAIMED)
     assert sorted(file_of(path, ROOT) for path in CLAIMED) == sorted((ROOT / FOLDER).glob("*.py"))
 
@@ -54,7 +53,6 @@ def test_the_book_shows_few_asserts_and_each_has_a_comment():
     lines = [
         source.split("\n")[node.end_lineno - 1]
         for path in NOTEBOOKS
-        if path.name not in PENDING
         for source in sources(path)
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Assert)
