@@ -21,11 +21,11 @@ latex:
   use_jupyterbook_latex: false
 
 sphinx:
-  extra_extensions: [logreg_lib.book, sphinx.ext.autodoc]
-  recursive_update: true
   config:
+    # In place of Jupyter Book's list, most of which serves its own theme.
+    extensions:
+      [myst_nb, jupyter_book, sphinx_comments, sphinx_copybutton, sphinx_external_toc, logreg_lib.book]
     language: en
-    html_copy_source: false
     default_role: literal
     add_module_names: false
     autodoc_member_order: bysource
@@ -36,8 +36,3 @@ sphinx:
     nb_render_markdown_format: myst
     nb_code_prompt_show: Show the drawing code
     nb_code_prompt_hide: Hide the drawing code
-    html_theme_options:
-      navbar_persistent: []
-      footer_content_items: []
-      use_fullscreen_button: false
-      use_download_button: false

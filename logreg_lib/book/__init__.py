@@ -9,10 +9,20 @@ from typing import Any
 
 def setup(app: Any) -> dict[str, Any]:
     """Sphinx's entry point."""
-    from logreg_lib.book.site import assets, pages
+    from logreg_lib.book.site import (
+        api,
+        assets,
+        glossary,
+        maths,
+        navigation,
+        pages,
+        search,
+        study_map,
+        typography,
+    )
     from logreg_lib.book.workspace import publish
 
-    pages.connect(app)
-    publish.connect(app)
-    assets.connect(app)
+    site = [pages, assets, navigation, study_map, glossary, typography, maths, api, search]
+    for part in [*site, publish]:
+        part.connect(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

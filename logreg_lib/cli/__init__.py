@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         if options.command == "start":
             files, then = course_files(), "jupyter lab chapters/welcome.ipynb"
-        elif find_spec("nbformat") is None:
+        elif not (find_spec("nbformat") and find_spec("mdit_py_plugins")):
             raise ValueError("assignments needs the `instructor` extra of logreg-lib.")
         else:
             from logreg_lib.cli.assignments import assignment_files

@@ -1,7 +1,6 @@
 """Source notebooks for nbgrader, made from the chapters' prompts and the exercises' records."""
 
 import ast
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +9,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from logreg_lib import exercises
-from logreg_lib.book.notebooks.structure import Task, tasks
+from logreg_lib.book.notebooks.markdown import without_book_links
+from logreg_lib.book.notebooks.structure import Task, tasks, title
 from logreg_lib.cli.files import COURSE
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -22,8 +22,6 @@ INSTRUCTIONS = (
     "answer where it is asked for, and run the cell below it to check it. Before you hand in, "
     "restart the kernel and run every cell. Do not rename this file."
 )
-LINK_WITHIN_BOOK = re.compile(r"\[([^\]]+)\]\((?:\w+\.(?:ipynb|md))?(?:#[^)]*)?\)")
-WRITTEN_SOLUTION = re.compile(r"<details>\s*<summary>Solution</summary>(.*)</details>", re.DOTALL)
 
 
 def assignment_files(numbers: Sequence[int] | None, written: bool) -> dict[Path, bytes]:
@@ -41,15 +39,13 @@ def assignment_files(numbers: Sequence[int] | None, written: bool) -> dict[Path,
 
 def assignment(chapter: NotebookNode, written: bool) -> NotebookNode:
     """A chapter's exercises at one point each. The pencil ones are included if `written`."""
-    title = chapter.cells[0].source.partition("\n")[0]
     imports = "import numpy as np\n\nfrom logreg_lib import exercises"
     cells = [
-        _mark(new_markdown_cell(f"{title}\n\n{INSTRUCTIONS}"), "title"),
+        _mark(new_markdown_cell(f"# {title(chapter)}\n\n{INSTRUCTIONS}"), "title"),
         _mark(new_code_cell(imports), "imports"),
     ]
     for task in tasks(chapter):
-        name = task.anchor
-        prompt = LINK_WITHIN_BOOK.sub(r"\1", task.prompt)
+        name, prompt = task.anchor, task.prompt
         if task.id:
             test = f'verdict = exercises.check("{task.id}", {task.name})\nassert verdict, verdict'
             answer = [
@@ -57,12 +53,13 @@ def assignment(chapter: NotebookNode, written: bool) -> NotebookNode:
                 _mark(new_code_cell(f"{test}\nprint(verdict)"), f"{name}-test", grade=True),
             ]
         elif written:
-            prompt, solution, _ = WRITTEN_SOLUTION.split(prompt)
-            cell = new_markdown_cell(solution.strip())
+            prompt, solution = task.question_and_solution()
+            cell = new_markdown_cell(without_book_links(solution))
             answer = [_mark(cell, f"{name}-answer", solution=True, grade=True)]
         else:
             continue
-        cells += [_mark(new_markdown_cell(f"### {task.title}\n\n{prompt.strip()}"), name), *answer]
+        prompt = without_book_links(prompt).strip()
+        cells += [_mark(new_markdown_cell(f"### {task.title}\n\n{prompt}"), name), *answer]
     return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 

@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from logreg_lib.book.notebooks.execution import LIBRARY, Cache, fingerprint
-from logreg_lib.book.site.dress import dress_markdown
+from logreg_lib.book.notebooks.structure import record_files
 
 
 def write(path, code, text="Some prose."):
@@ -37,7 +37,12 @@ def test_a_crashing_cell_stops_the_build_and_is_not_cached(tmp_path):
     assert not cache.file(path).exists()
 
 
-def test_labelled_quotes_become_boxes_and_plain_ones_do_not():
-    dressed = dress_markdown("> **Predict.** One\n> two\n\n> plain\n\n[a](b.ipynb#Odds,-and-more)")
-    assert "{admonition} Predict\n" in dressed and "One\ntwo\n:::" in dressed
-    assert dressed.endswith("> plain\n\n[a](b.ipynb#odds-and-more)")
+def test_the_cache_follows_only_a_notebooks_own_exercises(tmp_path, library):
+    code = 'exercises.check("sigmoid", f)'
+    path = write(tmp_path / "any_name.ipynb", code, "### Exercise 9.1: A")
+    (own,) = record_files(nbformat.read(path, as_version=4))
+    records, before = library / "exercises" / "records", fingerprint(path, library)
+    (records / "other.py").write_text("changed = True")
+    assert fingerprint(path, library) == before
+    (records / own.name).write_text("changed = True")
+    assert fingerprint(path, library) != before

@@ -1,15 +1,9 @@
 """The Python side of the exercises on the site: running an answer, and building without npm."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from logreg_lib.book.workspace import fetch
 from logreg_lib.book.workspace.runner import OUTPUT_LIMIT, run
@@ -64,29 +58,3 @@ def test_a_failing_npm_is_reported_in_one_line_and_leaves_nothing_behind(tmp_pat
     with pytest.raises(fetch.Unavailable, match=r"npm failed with status 3 \(no network\)"):
         fetch.browser_files()
     assert not list((tmp_path / "cache").iterdir())
-
-
-def test_without_npm_the_book_builds_and_points_to_jupyter(tmp_path):
-    stub = "def my_sigmoid(z):\n    raise NotImplementedError\n\n\n"
-    cells = [
-        new_markdown_cell("# A chapter"),
-        new_code_cell("from logreg_lib import exercises"),
-        new_markdown_cell("### Exercise 1.1: The sigmoid\n\nWrite it."),
-        new_code_cell(stub + 'exercises.check("sigmoid", my_sigmoid)'),
-    ]
-    metadata = nbformat.read(ROOT / "chapters/02_probability.ipynb", as_version=4).metadata
-    nbformat.write(new_notebook(cells=cells, metadata=metadata), tmp_path / "a.ipynb")
-    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: a")
-    shutil.copy(ROOT / "_config.yml", tmp_path)
-    programs = Path(sys.executable).parent
-    build = subprocess.run(
-        [programs / "jupyter-book", "build", tmp_path, "--warningiserror"],
-        env=os.environ | {"PATH": str(tmp_path), "LOGREG_CACHE": str(tmp_path / ".cache")},
-        capture_output=True,
-        text=True,
-    )
-    assert build.returncode == 0, build.stderr
-    assert build.stdout.count("npm is not installed") == 1
-    page = (tmp_path / "_build/html/a.html").read_text()
-    assert all(words in page for words in ("Hint 1", "Solution", "do this exercise in Jupyter"))
-    assert "workspace/page.js" not in page

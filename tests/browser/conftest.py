@@ -34,6 +34,12 @@ def site():
 
 
 @pytest.fixture(scope="session")
+def chapter(site):
+    """From a chapter's name, without its number, to its address."""
+    return lambda name: f"{site}/chapters/{next(SITE.glob(f'chapters/??_{name}.html')).name}"
+
+
+@pytest.fixture(scope="session")
 def browser():
     with chromium() as browser:
         yield browser

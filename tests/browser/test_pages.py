@@ -27,6 +27,15 @@ UNTYPESET = """() => {
   return article.textContent;
 }"""
 
+CUT_OR_SHRUNKEN_MATHS = """() => [...document.querySelectorAll('div.math mjx-math, table mjx-math')]
+  .filter((formula) => {
+    const own = formula.getBoundingClientRect();
+    const room = formula.closest('div.math, .table-frame').getBoundingClientRect();
+    const size = parseFloat(getComputedStyle(formula).fontSize);
+    return own.left < room.left - 1 || own.right > room.right + 1 || size < 15;
+  })
+  .map((formula) => formula.closest('.math').textContent)"""
+
 
 def test_page_works_on_a_phone(new_page, site, page_name):
     page = new_page(**PHONE)
@@ -38,6 +47,7 @@ def test_page_works_on_a_phone(new_page, site, page_name):
     )
     page.evaluate("document.querySelectorAll('article details').forEach((d) => d.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.evaluate(CUT_OR_SHRUNKEN_MATHS) == []
     assert page.locator(".cell_output img").count() == 0, "draw it with explore, for its alt text"
 
     sliders = page.evaluate(PICTURES_PER_SLIDER)
@@ -72,10 +82,3 @@ def test_hints_unfold_one_at_a_time(new_page, first_chapter):
         expect(steps.filter(visible=True)).to_have_count(shown)
         steps.get_by_text(label).click()
     expect(page.locator("#exercise-1-1 details pre")).to_contain_text("np.sqrt")
-
-
-def test_the_phone_menu_opens(new_page, first_chapter):
-    page = new_page(**PHONE)
-    visit(page, first_chapter)
-    page.locator(".primary-toggle").filter(visible=True).tap()
-    expect(page.get_by_role("link", name="3. Softmax").first).to_be_in_viewport()

@@ -1,4 +1,4 @@
-"""What a published site owes its readers: access, lightness, links that lead somewhere, search."""
+"""What a published site owes its readers: access, lightness, and links that lead somewhere."""
 
 import gzip
 from functools import cache
@@ -7,7 +7,6 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
-from playwright.sync_api import expect
 
 from logreg_lib.book.browser import visit
 
@@ -17,23 +16,21 @@ def test_axe_finds_nothing_serious(new_page, site, page_name, axe, scheme, width
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 900})
     visit(page, f"{site}/chapters/{page_name}")
     page.evaluate("document.querySelectorAll('article details').forEach((d) => d.open = true)")
-    page.wait_for_timeout(
-        500
-    )  # the theme finds what scrolls, and makes it focusable, after a pause
+    page.wait_for_timeout(200)  # the page finds what scrolls, and makes it focusable
     page.evaluate(axe)
     findings = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
     serious = [finding for finding in findings if finding["impact"] in ("serious", "critical")]
     assert [(f["id"], f["nodes"][0]["html"][:200]) for f in serious] == []
 
 
-def test_a_page_and_all_it_loads_weigh_under_a_megabyte(new_page, site, site_folder, page_name):
+def test_a_page_and_all_it_loads_weigh_under_750_kb(new_page, site, site_folder, page_name):
     page, loaded = new_page(), set()
     page.on("request", lambda request: loaded.add(request.url.partition("?")[0]))
     visit(page, f"{site}/chapters/{page_name}")
     page.wait_for_load_state("networkidle")
     files = [site_folder / url.removeprefix(f"{site}/") for url in loaded if url.startswith(site)]
     assert len(files) > 10
-    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 1_000_000
+    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 750_000
 
 
 class Page(HTMLParser):
@@ -62,17 +59,12 @@ def test_no_internal_link_is_broken(site_folder):
     assert broken == []
 
 
-@pytest.mark.parametrize(("word", "chapter"), [("Platt", "16. "), ("AdamW", "21. ")])
-def test_search_finds(new_page, site, word, chapter):
+def test_a_chapter_downloads_as_the_notebook_that_nbval_runs(new_page, chapter, pytestconfig):
     page = new_page()
-    page.goto(f"{site}/search.html?q={word}")
-    expect(page.locator("#search-results a", has_text=chapter).first).to_be_visible(timeout=20_000)
-
-
-def test_a_chapter_downloads_as_the_notebook_that_nbval_runs(new_page, site, pytestconfig):
-    page = new_page()
-    visit(page, f"{site}/chapters/02_probability.html")
+    visit(page, chapter("probability"))
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the notebook").click()
-    original = nbformat.read(pytestconfig.rootpath / "chapters/02_probability.ipynb", 4).cells
+    original = nbformat.read(
+        next(pytestconfig.rootpath.glob("chapters/*_probability.ipynb")), 4
+    ).cells
     assert nbformat.read(download.value.path(), 4).cells[-len(original) :] == original

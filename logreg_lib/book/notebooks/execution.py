@@ -14,6 +14,8 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from traitlets.config import Config
 
+from logreg_lib.book.notebooks.structure import record_files
+
 LIBRARY = Path(__file__).parents[2]
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -53,22 +55,22 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 def fingerprint(path: Path, library: Path = LIBRARY) -> str:
     """A digest of all that a notebook's outputs depend on: its code, the library, the packages."""
     digest = hashlib.sha256()
-    for cell in code_cells(nbformat.read(path, as_version=4)):
+    notebook = nbformat.read(path, as_version=4)
+    for cell in code_cells(notebook):
         digest.update(cell.source.encode() + b"\0")
+    own_records = {file.name for file in record_files(notebook)}
     for file in sorted(library.rglob("*")):
-        if file.is_file() and _can_affect(file.relative_to(library), path):
+        if file.is_file() and _can_affect(file.relative_to(library), own_records):
             digest.update(file.name.encode() + file.read_bytes())
     for package in ("matplotlib", "numpy", "pandas", "scikit-learn", "scipy"):
         digest.update(metadata.version(package).encode())
     return digest.hexdigest()
 
 
-def _can_affect(file: Path, notebook: Path) -> bool:
+def _can_affect(file: Path, own_records: set[str]) -> bool:
     if "__pycache__" in file.parts or file.parts[0] == "book":
         return False
-    if file.parent.name == "records" and notebook.name[0].isdigit():
-        return file.stem == f"ch{notebook.name[:2]}"  # a chapter uses only its own exercises
-    return True
+    return file.parent.name != "records" or file.name in own_records
 
 
 class Cache:

@@ -16,6 +16,7 @@ from pypdf import PdfReader, PdfWriter
 from pypdf.generic import ArrayObject, NameObject
 
 from logreg_lib.book.browser import chromium, open_page, serve, visit
+from logreg_lib.book.site.typography import unbroken
 
 PRINT = Path(__file__).parent
 SCREEN_ONLY = {"chapters/progress"}
@@ -55,12 +56,13 @@ def _front_matter(page: Page, site: str, sections: list[Section]) -> PdfReader:
         title = escape(section.title if part else "Welcome")
         link = f"{site}/{section.name}.html"
         rows.append(f'<a href="{link}"><span>{title}</span><i></i>{section.start + 1}</a>')
-    page.goto("about:blank")
-    page.set_content(
-        f'<h1 class="cover">{escape(sections[0].title)}</h1>'
-        f'<nav class="contents"><h2>Contents</h2>{"".join(rows)}</nav>'
+    # The page is still one of the site's, and keeps its typefaces.
+    page.locator("body").evaluate(
+        "(body, html) => { body.innerHTML = html; return body.querySelector('img').decode(); }",
+        f'<div class="cover"><img src="{site}/_static/icon.svg" width="72" alt="">'
+        f"<h1>{unbroken(sections[0].title)}</h1></div>"
+        f'<nav class="contents"><h2>Contents</h2>{"".join(rows)}</nav>',
     )
-    page.add_style_tag(path=PRINT / "print.css")
     return _print(page)
 
 

@@ -1,6 +1,6 @@
 // Make a page of the site fit for paper: stills for sliders, and the solutions at the end.
 () => {
-  const article = document.querySelector("article.bd-article");
+  const article = document.querySelector("article");
   const element = (tag, className, text = "") =>
     Object.assign(document.createElement(tag), { className, textContent: text });
 
@@ -48,8 +48,8 @@
     article.append(solutions);
   }
 
-  for (const unwanted of article.querySelectorAll("details.hide, .launch, .headerlink, button")) unwanted.remove();
+  for (const unwanted of article.querySelectorAll("details.hide, .headerlink, a:has(.viewcode-link), .study-map legend, button")) unwanted.remove();
   for (const details of article.querySelectorAll("details")) details.open = true;
-  article.classList.add("bd-content");
-  document.body.replaceChildren(article, ...document.querySelectorAll("body > script"));
+  for (const term of article.querySelectorAll("a.term")) term.replaceWith(...term.childNodes);
+  document.body.replaceChildren(article);
 }

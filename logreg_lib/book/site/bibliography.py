@@ -4,17 +4,19 @@ from pathlib import Path
 
 import nbformat
 
+from logreg_lib.book.notebooks.markdown import split_heading
+from logreg_lib.book.notebooks.structure import FURTHER_READING, title
+
 MARKER = "<!-- The further reading of every chapter is gathered here. -->"
-HEADING = "## Further reading"
 
 
 def further_reading(chapters: list[Path]) -> str:
     """One Markdown section for each chapter."""
     sections = []
     for path in chapters:
-        cells = nbformat.read(path, as_version=4).cells
-        title = cells[0].source.partition("\n")[0].removeprefix("# ")
-        for cell in cells:
-            if cell.source.startswith(HEADING):
-                sections.append(f"## {title}{cell.source.removeprefix(HEADING)}")
+        notebook = nbformat.read(path, as_version=4)
+        for cell in notebook.cells:
+            heading, reading = split_heading(cell.source)
+            if cell.cell_type == "markdown" and heading == FURTHER_READING:
+                sections.append(f"## {title(notebook)}\n\n{reading}")
     return "\n\n".join(sections)

@@ -10,10 +10,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from logreg_lib import exercises
+from logreg_lib.book.notebooks.markdown import boxes
 from logreg_lib.book.notebooks.structure import Task, tasks
 
-QUOTE = re.compile(r"^> \*\*([^*\n]+?)[.:]?\*\*(.*(?:\n>.*)*)", re.MULTILINE)
-LINK_TO_HEADING = re.compile(r"(\]\([\w.]*#)([^)]+)")
+JUPYTER_ONLY = "In Jupyter"  # the label of a box that the site leaves out
 
 
 def dress(notebook: NotebookNode) -> None:
@@ -29,21 +29,23 @@ def dress(notebook: NotebookNode) -> None:
 
 
 def dress_markdown(text: str) -> str:
-    """Make boxes of labelled quotes, and respell JupyterLab's heading links as the site's."""
+    """Make boxes of labelled quotes."""
+    source = text.split("\n")
+    for box in reversed(list(boxes(text))):
+        kind = re.sub(r"\W+", "-", box.label.lower())
+        dressed = _admonition(box.label, box.body, {"class": f"box box-{kind}"})
+        source[box.lines] = [] if box.label == JUPYTER_ONLY else [dressed]
+    return "\n".join(source)
 
-    def box(quote: re.Match[str]) -> str:
-        body = re.sub(r"^> ?", "", quote[2], flags=re.MULTILINE).strip()
-        kind = re.sub(r"\W+", "-", quote[1].lower())
-        return f":::{{admonition}} {quote[1]}\n:class: box box-{kind}\n\n{body}\n:::"
 
-    def slug(link: re.Match[str]) -> str:
-        return link[1] + re.sub(r"[^\w-]", "", link[2].lower())
-
-    return LINK_TO_HEADING.sub(slug, QUOTE.sub(box, text))
+def _admonition(title: str, body: str, options: dict[str, str]) -> str:
+    fence = ":" * (1 + max(map(len, re.findall(":+", f"::\n{body}"))))  # longer than any inside
+    settings = "".join(f":{name}: {value}\n" for name, value in options.items())
+    return f"{fence}{{admonition}} {title}\n{settings}\n{body}\n{fence}"
 
 
 def _exercise(task: Task) -> str:
-    body = task.prompt
+    body = dress_markdown(task.prompt)
     if task.id:
         record = exercises.get(task.id)
         unfolding = _details("Solution", record.solution())
@@ -53,9 +55,7 @@ def _exercise(task: Task) -> str:
             f'\n\n<div class="workspace" data-exercise="{task.id}" data-function="{task.name}">'
             f"\n\n```python\n{task.stub}\n```\n\n</div>\n\n{unfolding}"
         )
-    return (
-        f"::::{{admonition}} {task.title}\n:class: exercise\n:name: {task.anchor}\n\n{body}\n::::"
-    )
+    return _admonition(task.title, body, {"class": "exercise", "name": task.anchor})
 
 
 def _details(summary: str, body: str) -> str:

@@ -19,7 +19,7 @@ class Repository:
     branch: str
 
     def links(self, name: str) -> str:
-        """The row of links under the title of the notebook called `name`."""
+        """The row of links above the title of the notebook called `name`."""
         links = [f'<a href="../notebooks/{name}" download>Download the notebook</a>']
         address = urlsplit(self.url)
         if address.hostname == "github.com":

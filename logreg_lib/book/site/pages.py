@@ -3,6 +3,7 @@
 import json
 import time
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from sphinx.application import Sphinx
@@ -10,6 +11,7 @@ from sphinx.errors import SphinxError
 from sphinx.util import logging
 
 from logreg_lib.book.notebooks.execution import LIBRARY, Cache, for_each
+from logreg_lib.book.notebooks.structure import record_files
 from logreg_lib.book.site.bibliography import MARKER, further_reading
 from logreg_lib.book.site.dress import dress, dress_markdown
 from logreg_lib.book.site.figures import number_figures
@@ -20,8 +22,14 @@ logger = logging.getLogger(__name__)
 
 def connect(app: Sphinx) -> None:
     """Hook into the build."""
+    app.connect("config-inited", _configure, priority=400)
     app.connect("builder-inited", _run_notebooks)
     app.connect("source-read", _read)
+    app.connect("html-page-context", _offer_notebook)
+
+
+def _configure(app: Sphinx, config: Any) -> None:
+    config.myst_heading_slug_func = "logreg_lib.book.notebooks.markdown.heading_anchor"
 
 
 def _cache(app: Sphinx) -> Cache:
@@ -54,9 +62,7 @@ def _run_notebooks(app: Sphinx) -> None:
 
 def _read(app: Sphinx, docname: str, source: list[str]) -> None:
     path = Path(app.env.doc2path(docname))
-    for module in [*LIBRARY.glob("book/**/*.py"), *LIBRARY.glob(f"*/records/ch{path.name[:2]}.py")]:
-        app.env.note_dependency(str(module))
-    app.env.note_dependency(str(Path(app.srcdir, "_config.yml")))
+    depends_on = [*LIBRARY.glob("book/**/*.py"), Path(app.srcdir, "_config.yml")]
     if path.suffix == ".md":
         if MARKER in source[0]:
             app.env.note_reread()
@@ -65,10 +71,15 @@ def _read(app: Sphinx, docname: str, source: list[str]) -> None:
     elif path.suffix == ".ipynb":
         notebook = nbformat.reads(source[0], as_version=4)
         _cache(app).fill(notebook, path)
-        app.env.note_dependency(str(_cache(app).file(path)))
+        depends_on += [_cache(app).file(path), *record_files(notebook)]
         number_figures(notebook)
         dress(notebook)
-        if docname != app.config.root_doc:
-            title, _, opening = notebook.cells[0].source.partition("\n")
-            notebook.cells[0].source = f"{title}\n\n{_repository(app).links(path.name)}\n{opening}"
         source[0] = json.dumps(notebook)
+    for file in depends_on:
+        app.env.note_dependency(str(file))
+
+
+def _offer_notebook(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
+    path = Path(app.srcdir, f"{page}.ipynb")
+    if path.exists() and page != app.config.root_doc:
+        context["launch"] = _repository(app).links(path.name)

@@ -33,8 +33,6 @@ export function createEditor({ parent, code, label, helpId, onEdit, onCheck }) {
       }),
     ],
   });
-  // The theme would take the arrow keys to turn the page, and "/" to search.
-  view.dom.addEventListener("keydown", (event) => event.stopPropagation());
 
   return {
     code: () => view.state.doc.toString(),

@@ -1,0 +1,45 @@
+"""The contents that stand beside every page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from logreg_lib.book.site.typography import unbroken
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A page in the contents."""
+
+    name: str
+    number: str  # empty, unless it is a chapter
+    title: str  # as HTML, without the number
+
+
+def connect(app: Sphinx) -> None:
+    """Hook into the build."""
+    app.connect("html-page-context", _add_contents)
+
+
+def entry(app: Sphinx, name: str) -> Entry:
+    """The entry of the page with this name."""
+    title = app.env.titles[name].astext()
+    number, _, rest = title.partition(". ")
+    return (
+        Entry(name, number, unbroken(rest))
+        if number.isdigit()
+        else Entry(name, "", unbroken(title))
+    )
+
+
+def _add_contents(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
+    parts = app.config.external_site_map.root.subtrees
+    context["parts"] = [(p.caption or "", [entry(app, n) for n in p.files()]) for p in parts]
+    context["entries"] = [entry for _, entries in context["parts"] for entry in entries]
+    context["part"] = next((part.caption for part in parts if page in part.files()), "")
+    context["unbroken"] = unbroken
+    top = doctree and doctree.next_node(nodes.section)
+    sections = [child for child in top or [] if isinstance(child, nodes.section)]
+    context["sections"] = [(s["ids"][0], unbroken(s[0].astext())) for s in sections]
