@@ -112,6 +112,6 @@ class InBlocks(Objective):
         X, y, weights = map(stacked, zip(*total(drawn, self.blocks, self.lotteries)))
         return replace(self, X=X, y=y, weights=weights, total=None)
 
-    def add_up(self, measure: Callable[[Curvature, Lottery], Array], curvature: Sum) -> Array:
-        """Measure each block's part of `curvature` on a sample, and add the results."""
-        return total(measure, curvature.parts, self.lotteries)
+    def add_up(self, measure: Callable[..., Array], curvature: Sum, *more: Sequence[Any]) -> Array:
+        """Measure each block's part of `curvature`, and add the results."""
+        return total(measure, curvature.parts, *more)

@@ -115,12 +115,13 @@ def sketch(J: Any, curvature: Any, diagonal: bool) -> Sketch:
         samples = (drawn(part.X, h[:, None], lottery) for h in part.by_score().T)
         return np.array([gram(X, h[:, 0]) for X, h in samples])
 
-    def diagonals(part: Curvature, lottery: Lottery) -> Array:
-        X, h = part.X, part.by_score()
-        if not is_sparse(X):  # picking sparse rows costs more than reading them all
-            X, h = drawn(X, h, lottery)
+    def diagonals(part: Curvature, lottery: Lottery | None = None) -> Array:
+        X, h = drawn(part.X, part.by_score(), lottery) if lottery else (part.X, part.by_score())
         return np.array([np.vstack([power.T @ h, h.sum(axis=0)]).T for power in (squared(X), X)])
 
-    found = J.add_up(diagonals if diagonal else matrices, curvature)
+    if diagonal and is_sparse(J.X):  # picking sparse rows would cost more than reading them all
+        found = J.add_up(diagonals, curvature)
+    else:
+        found = J.add_up(diagonals if diagonal else matrices, curvature, J.lotteries)
     squares, sums = (found[0, :, :-1], found[1]) if diagonal else (found[:, :-1, :-1], found[:, -1])
     return Sketch(J.linear, J.l2, sums[:, -1] + NOTHING, sums[:, :-1] * J.linear.intercept, squares)

@@ -86,9 +86,10 @@ class WithPast(InBlocks):
     def curvature(self, z: Array, caution: float = 0.0) -> Any:
         return Sum([*super().curvature(z, caution).parts, *self.past])
 
-    def add_up(self, measure: Callable[..., Array], curvature: Any) -> Any:
+    def add_up(self, measure: Callable[..., Array], curvature: Any, *more: Any) -> Any:
         """A stream's sketch is always a diagonal one: add the past's squares and sums to it."""
-        found, past, K = super().add_up(measure, curvature), Sum(self.past), self.linear.K or 1
+        found = super().add_up(measure, Sum(curvature.parts[: len(self.blocks)]), *more)
+        past, K = Sum(self.past), self.linear.K or 1
         squares = past.diagonal().reshape(-1, K).T
         found[0, :, : squares.shape[1]] += squares
         if self.linear.intercept:
