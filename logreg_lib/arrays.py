@@ -1,6 +1,5 @@
 """The array type that the library's signatures use, and small helpers for arrays."""
 
-from importlib import import_module
 from itertools import combinations
 from typing import Any
 
@@ -59,11 +58,11 @@ def dot(A: Any, B: Any) -> Array:
     return np.dot(A, B) if whole else A @ B
 
 
-def stacked(parts: Any) -> Array:
-    """Join blocks of rows, dense or sparse."""
-    if is_sparse(parts[0]):
-        return import_module("scipy.sparse").vstack(parts, "csr")
-    return np.concatenate(parts)
+def pick(X: Any, rows: Any) -> Array:
+    """X[rows], which for row numbers `take` does twice as fast if each row is stored together."""
+    numbered = isinstance(rows, np.ndarray) and rows.dtype.kind == "i"
+    together = isinstance(X, np.ndarray) and X.flags.c_contiguous
+    return X.take(rows, axis=0) if numbered and together else X[rows]
 
 
 def squared(X: Any) -> Array:

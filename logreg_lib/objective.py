@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logreg_lib.arrays import Array, as_floats
+from logreg_lib.arrays import Array, as_floats, pick
 from logreg_lib.curvature import Curvature
 from logreg_lib.linear import Linear
 from logreg_lib.links import sigmoid, softmax
@@ -61,7 +61,7 @@ class Objective:
     def on(self, rows: Array | slice, total: float | None = None) -> "Objective":
         """The same objective on some of its rows: a mini-batch."""
         weights = None if self.weights is None else self.weights[rows]
-        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights, total=total)
+        return replace(self, X=pick(self.X, rows), y=self.y[rows], weights=weights, total=total)
 
     def mean_loss(self, params: Array) -> tuple[Array, float, Callable[[], Array]]:
         """Return the scores, the mean loss, and a function that computes its gradient."""

@@ -56,7 +56,10 @@ def only_numbers(X: Any) -> Any:
                 f"Column {name!r} of X holds {held}, not numbers. Convert it first; for "
                 "categories, use pandas.get_dummies or scikit-learn's OneHotEncoder."
             )
-    return X.mask(X.isna(), np.nan) if others else X
+    filled = [isinstance(dtype, pd.SparseDtype) and dtype.fill_value != 0 for dtype in X.dtypes]
+    if others or any(filled):  # scikit-learn converts neither pandas' NA nor such a sparse column
+        return pd.DataFrame(X.to_numpy(object, na_value=np.nan), columns=X.columns)
+    return X
 
 
 def sum_of_squares(X: Any) -> float:
@@ -113,14 +116,14 @@ def check_vector(values: Any, name: str, n: int, dtype: Any = None) -> Array:
         vector = column_or_1d(vector, input_name=name, warn=True)
     if len(vector) != n:
         raise ValueError(f"X has {n} rows (samples) but {name} has {len(vector)}.")
-    if vector.dtype.kind not in "iub":
-        bad = ~np.isfinite(vector) if vector.dtype.kind == "f" else pd.isna(vector)
-        if bad.any():
-            raise ValueError(f"{name} is missing, NaN or infinite in row {bad.argmax()}.")
-    try:
-        return np.asarray(vector, dtype)
-    except ValueError as error:
-        raise ValueError(f"{name} must hold numbers: {error}.") from None
+    if dtype and not pd.isna(vector).any():
+        try:
+            vector = np.asarray(vector, dtype)
+        except ValueError as error:
+            raise ValueError(f"{name} must hold numbers: {error}.") from None
+    if (bad := ~np.isfinite(vector) if vector.dtype.kind == "f" else pd.isna(vector)).any():
+        raise ValueError(f"{name} is missing, NaN or infinite in row {bad.argmax()}.")
+    return vector
 
 
 def check_penalty(name: str, value: Any) -> float:

@@ -126,6 +126,8 @@ class LogisticRegression(ClassifierMixin, Estimator):
                 return self
             J = replace(self._objective(*self._rows(X, codes, weights, first)), l2=l2, l1=l1)
             past = Past(J.linear.zeros(), J.linear.zeros()) if first else self._past
+            if past.weight > 1e200:
+                raise ValueError("The weights given to fit are too large to add to. Rescale them.")
             self._past, result = absorb(past, J)
             self._keep(replace(result, converged=result.converged and self._past.faithful))
             self._refusal = "partial_fit only approximates the maximum likelihood. Use fit."

@@ -15,9 +15,9 @@ def check_weights(weights: Any, n: int) -> Array | None:
     """Return one finite weight of zero or more per row."""
     if weights is None:
         return None
-    weights = check_vector(
-        [weights] * n if np.isscalar(weights) else weights, "sample_weight", n, float
-    )
+    if np.asarray(weights).ndim == 0:
+        weights = np.full(n, weights)
+    weights = check_vector(weights, "sample_weight", n, float)
     if (weights < 0).any():
         raise ValueError(f"sample_weight is negative in row {(weights < 0).argmax()}.")
     return weights

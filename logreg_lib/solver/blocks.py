@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_lib.arrays import Array, stacked
+from logreg_lib.arrays import Array
 from logreg_lib.curvature import Curvature
 from logreg_lib.linear import ByClass
 from logreg_lib.objective import Objective
@@ -102,15 +102,10 @@ class InBlocks(Objective):
         labels = self.y.astype(int)
         totals = np.bincount(labels, self.weights) + 1e-300
         boosts = np.sqrt(np.bincount(labels)) / totals  # halfway to drawing each class equally
-
-        def drawn(block: Objective, lottery: Lottery) -> list[tuple[Array, Array, Array]]:
-            importance = block.weigh(boosts[block.y.astype(int)])
-            rows, chance = lottery.draw(importance, share * len(block.y))
-            part = block.on(rows)
-            return [(part.X, part.y, part.weigh(1 / chance))]
-
-        X, y, weights = map(stacked, zip(*total(drawn, self.blocks, self.lotteries)))
-        return replace(self, X=X, y=y, weights=weights, total=None)
+        lottery = Lottery(*map(np.concatenate, zip(*self.lotteries)))
+        rows, chance = lottery.draw(self.weigh(boosts[labels]), share * len(labels))
+        part = self.on(rows)
+        return replace(part, weights=part.weigh(1 / chance))
 
     def add_up(self, measure: Callable[..., Array], curvature: Sum, *more: Sequence[Any]) -> Array:
         """Measure each block's part of `curvature`, and add the results."""

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from logreg_lib.arrays import Array
-from logreg_lib.links import shift_to_zero
+from logreg_lib.links import shift_to_zero, sigmoid, softmax
 from logreg_lib.objective import Point
+from logreg_lib.optim.decrement import Step
 from logreg_lib.optim.history import History, Stop
 from logreg_lib.solver.sketch import Sketch
 
@@ -21,6 +22,7 @@ PROBABILITY = 5e-5
 WEIGHT = 4e-4
 LARGE_WEIGHT = 10  # beyond this, a weight's error is judged as a share of it
 SHORT = 0.03  # a step of s in a score leaves at most 0.05 s² in its probability
+STEADY = 0.2  # and after a longer step than this, the error is not yet about its square
 CERTAIN = 750  # beyond this score a probability is exactly 0 or 1, so further moves change nothing
 
 
@@ -29,14 +31,26 @@ def settled(history: History) -> Stop | None:
     step = history.memory
     if step is None:
         return None
-    if step.exact and step.decrement < SHORT**2:  # a short step implies this, which costs nothing
-        whole = step.alpha == 1
-        target = history.point if whole else step.origin.moved(step.direction)
-        drift = score_change(step.origin, target)
-        left = drift / 2 if whole else 1.0  # the share of the error that is still there
-        if drift * left < SHORT**2 / 2 and negligible(left * step.direction, step.origin.params):
-            return Stop("Newton's step became short", converged=True)
+    if step.exact and step.decrement < SHORT**2 and is_short(step, history.point):
+        return Stop("Newton's step became short", converged=True)
     return None if step.alpha else Stop("no step lowered the objective")
+
+
+def is_short(step: Step, point: Point) -> bool:
+    """Whether a step that ended at `point` can have left only a negligible error."""
+    whole = step.alpha == 1
+    origin, target = step.origin, point if whole else step.origin.moved(step.direction)
+    drift = score_change(origin, target)
+    left = drift / 2 if whole else 1.0  # the share of the step that may still be needed
+    if drift > STEADY or not negligible(left * step.direction, origin.params):
+        return False
+    if drift * left < SHORT**2 / 2:
+        return True
+    # A row that is all but certain can move further, since its probability hardly follows.
+    before, after = origin.scores, target.scores
+    link = sigmoid if after.ndim == 1 else softmax
+    moves = abs(after - before) if after.ndim == 1 else np.ptp(after - before, axis=1)[:, None]
+    return whole and bool((abs(link(after) - link(before)) * moves).max() / 2 < PROBABILITY)
 
 
 def score_change(old: Point, new: Point) -> float:

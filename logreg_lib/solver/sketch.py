@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_lib.arrays import Array, is_sparse, squared
+from logreg_lib.arrays import Array, is_sparse, pick, squared
 from logreg_lib.curvature import Curvature, gram
 from logreg_lib.linear import Linear
 from logreg_lib.solver import costs
@@ -109,7 +109,7 @@ def sketch(J: Any, curvature: Any, diagonal: bool) -> Sketch:
 
     def drawn(X: Array, h: Array, lottery: Lottery) -> tuple[Array, Array]:
         rows, chance = lottery.draw(h.sum(axis=1), share * len(h))
-        return X[rows], h[rows] / chance[:, None]
+        return pick(X, rows), h[rows] / chance[:, None]
 
     def matrices(part: Curvature, lottery: Lottery) -> Array:
         samples = (drawn(part.X, h[:, None], lottery) for h in part.by_score().T)

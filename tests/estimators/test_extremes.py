@@ -181,3 +181,19 @@ def test_score_takes_any_labels_that_fit_takes(classes):
     X, y = np.arange(4.0)[:, None], pd.Series(classes, dtype=object).iloc[[0, 0, 1, 1]].to_numpy()
     model = LogisticRegression(l2=0.01).fit(X, y)
     assert model.score(X, y[[0, 3, 3, 3]], sample_weight=[1, 2, 1, 1]) == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize("fill", [0, 1, np.nan])
+def test_a_sparse_data_frame_may_have_any_fill_value(fill):
+    Z, y = make()
+    X = pd.DataFrame(1.0 * (Z > 0))
+    model = LogisticRegression().fit(X.astype(pd.SparseDtype(float, fill)), y, np.array(2))
+    np.testing.assert_allclose(model.coef_, LogisticRegression().fit(X, y).coef_)
+
+
+def test_weights_that_cannot_be_used_are_named_however_they_arrive():
+    X, y = make()
+    with pytest.raises(ValueError, match="infinite in row 149"):
+        LogisticRegression().fit(X, y, np.array([1] * 149 + [np.inf], object))
+    with pytest.raises(ValueError, match="given to fit are too large"):
+        LogisticRegression().fit(X, y, 1e308).partial_fit(X, y)
