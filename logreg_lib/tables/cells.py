@@ -33,6 +33,10 @@ class TableError(ValueError):
         return [f"TableError: {self}"]
 
 
+class PathError(TableError, FileNotFoundError):
+    """There is no such file or folder."""
+
+
 def tidy(cell: object) -> str:
     """A cell's text without stray or invisible spaces."""
     text = str(cell)
@@ -53,9 +57,9 @@ def key(cell: object) -> str:
     return text
 
 
-def translated(texts: Iterable[str], table: dict[int, Any]) -> list[str]:
+def translated(texts: Array, table: dict[int, Any]) -> list[str]:
     """`str.translate` for many texts in one call."""
-    return "\0".join([*texts, ""]).translate(table).split("\0")[:-1]
+    return "\0".join(texts.tolist()).translate(table).split("\0")[: len(texts)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +84,7 @@ class Cells:
             text_of, texts = np.arange(len(column)), column
         else:
             text_of, texts = pd.factorize(column)
-        return cls(name, lines, text_of, texts, *pd.factorize(objects(translated(texts, SHAPE))))
+        return cls(name, lines, text_of, texts, *_shapes(texts))
 
     def take(self, rows: Array) -> "Cells":
         """The rows that a mask chooses."""
@@ -97,7 +101,7 @@ class Cells:
 
     def among(self, words: Collection[str]) -> Array:
         """Which rows hold one of these keys."""
-        shapes = set(translated(words, SHAPE))
+        shapes = set("\0".join(words).translate(SHAPE).split("\0"))
         found = np.array([shape in shapes for shape in self._shape_keys], bool)[self.shape_of]
         found[found] = [key(text) in words for text in self.texts[found]]
         return found[self.text_of]
@@ -126,6 +130,11 @@ class Cells:
         if chosen.any():
             raise TableError(f"L{self.first(chosen)[1:]}, {why}")
 
+    def refuse_either(self, chosen: Array, readings: str, *kinds: str) -> None:
+        """Stop at a text that could be of either kind."""
+        fixes = " or ".join(f"kinds={{{self.name!r}: {kind!r}}}" for kind in kinds)
+        self.refuse(chosen, f"which could be {readings}. Pass {fixes}.")
+
     def refuse_strays(self, chosen: Array, kind: str) -> None:
         """Stop at a text that is not of the column's kind."""
         self.refuse(
@@ -133,6 +142,15 @@ class Cells:
             f"which is not a {kind}. Correct it; or, if it marks a gap, list it in missing=[...]; "
             f"or, if the column does not hold {kind}s, pass kinds={{{self.name!r}: 'category'}}.",
         )
+
+
+def _shapes(texts: Array) -> tuple[Array, Array]:
+    """Each text's place among the different shapes, and those shapes."""
+    joined = "\0".join(texts.tolist()).translate(SHAPE) + "\0"
+    first = joined[: joined.index("\0") + 1]
+    if len(joined) == len(first) * len(texts) and joined == first * len(texts):  # as is common
+        return np.zeros(len(texts), int), objects([first[:-1]])
+    return pd.factorize(objects(joined.split("\0"))[: len(texts)])
 
 
 def objects(items: Iterable[object]) -> Array:

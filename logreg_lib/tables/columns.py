@@ -10,7 +10,7 @@ import pandas as pd
 from logreg_lib.arrays import Array
 from logreg_lib.tables.cells import NUMBER_GAPS, SAMPLE, Cells, key, some
 from logreg_lib.tables.dates import layout
-from logreg_lib.tables.numbers import CURRENCY, SIZES, form
+from logreg_lib.tables.numbers import CURRENCY, SIZES, form, is_number
 
 FEATURE_KINDS = ("number", "category", "date", "text")
 KINDS = (*FEATURE_KINDS, "identifier", "ignore")
@@ -20,6 +20,9 @@ NAMED_LIKE_CODE = {r"zip|(?<!of.)code": 3, r"(phone|mobile|fax|account|card)(.?(
 SURE_UNITS = re.compile(rf"|%|h:mm.*|{CURRENCY}|{'|'.join(SIZES)}")
 MANY = 20  # fewer distinct values than this are too few to call a pattern
 FEW = 5  # nothing can be learned about a category from fewer rows than this
+THIN = 15  # rows enough that, after a split, the preprocessor's ten are left
+# 1.2.10 could be a version. Padded, as 01.02.10, or with the year last and in full, it is a date.
+VERSION = re.compile(r"\s*[1-9]\d*\.(0|[1-9]\d?)\.(0|[1-9]\d?)\s*")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Column:
     decimal: str | None = None
     dayfirst: bool | None = None
     spellings: dict[str, str] = field(default_factory=dict, repr=False)
+    thin: bool = field(default=False, repr=False)  # so few rows differ that it may give no feature
 
     @property
     def used(self) -> bool:
@@ -51,25 +55,32 @@ def decide(filled: Cells, rows: int) -> tuple[str, str]:
         return "category", f"named like an identifier, with only {distinct} values"
     values = filled.take(~filled.among(NUMBER_GAPS))
     sample = values.take(np.arange(len(values.lines)) % (len(values.lines) // SAMPLE + 1) == 0)
-    if _mostly(sample, sample.by_shape(layout)):
+    if _mostly(sample, dates := sample.by_shape(layout)):
+        versions = all(map(VERSION.fullmatch, sample.texts[dates]))
+        sample.refuse_either(dates & versions, "a date or a version", "date", "category")
         return "date", "written as dates"
     if _hold_numbers(sample) and not _hold_codes(values):
         if _count_rows(values):
             return "identifier", "numbers the rows"
         return "number", "written as numbers"
-    distinct = distinct if len(filled.texts) <= 2 * MANY else len(filled.counts)
-    words = np.mean([len(text.split()) for text in sample.texts[sample.text_of]] or [0])
-    if distinct >= MANY and distinct > n / 10 and words >= 4 and not _mostly_digits(sample):
+    return _kind_of_words(filled, sample, n == rows)
+
+
+def _kind_of_words(filled: Cells, sample: Cells, complete: bool) -> tuple[str, str]:
+    n = len(filled.lines)
+    distinct = len(filled.spellings() if len(filled.texts) <= 2 * MANY else set(filled.texts))
+    if distinct < MANY:
+        return "category", f"{distinct} different values"
+    words = np.mean([len(text.split()) for text in sample.texts[sample.text_of]])
+    digits = sample.by_shape(lambda shape: 2 * shape.count("0") > len(shape))
+    if distinct > n / 10 and words >= 4 and not _mostly(sample, digits):
         return "text", f"free text, about {words:.0f} words a row"
-    if distinct >= MANY and distinct > 0.9 * n:
+    if distinct > 0.9 * n:
         return "identifier", "nearly every row has its own value"
-    if distinct >= MANY and n == rows and max(filled.counts.values()) < FEW:
+    if complete and max(filled.counts.values()) < FEW:
         prefixed = sample.by_shape(lambda shape: form(shape).prefixed and " " in shape)
-        sample.refuse(
-            prefixed & _mostly(sample, prefixed),
-            f"which could be an amount or a name. Pass kinds={{{filled.name!r}: 'number'}} or "
-            f"drop=[{filled.name!r}].",
-        )
+        amounts = prefixed & _mostly(sample, prefixed)
+        sample.refuse_either(amounts, "an amount or a name", "number", "ignore")
         return "identifier", f"no value is in as many as {FEW} rows"
     return "category", f"{distinct} different values"
 
@@ -80,13 +91,9 @@ def _mostly(cells: Cells, chosen: Array) -> bool:
     return 0 < len(cells.lines) <= 2 * rows or (texts >= 3 and 2 * texts > len(chosen))
 
 
-def _mostly_digits(cells: Cells) -> bool:
-    return _mostly(cells, cells.by_shape(lambda shape: 2 * shape.count("0") > len(shape)))
-
-
 def _hold_numbers(cells: Cells) -> bool:
     """Whether this is meant as a column of numbers, even if some cells are spoilt."""
-    numeric = cells.by_shape(lambda shape: bool(form(shape).marks) and not form(shape).prefixed)
+    numeric = cells.by_shape(is_number)
     if _mostly(cells, numeric & cells.by_shape(lambda s: SURE_UNITS.fullmatch(form(s).unit))):
         return True
     units = Counter(cells.by_shape(lambda shape: form(shape).unit, object)[numeric])
@@ -105,11 +112,9 @@ def _hold_codes(cells: Cells) -> bool:
     if dialled.all() or np.median(digits) >= min(named, default=np.inf) or digits.max() > 15:
         return True
     padded = np.array([text.lstrip("' ").startswith("0") for text in cells.texts]) & (digits > 1)
-    cells.refuse(
-        padded & (digits > digits[digits > 0].min()) & (digits[padded].max(initial=0) < 5),
-        "which starts with a zero as codes do, though others are shorter. "
-        f"Pass kinds={{{cells.name!r}: 'category'}} or kinds={{{cells.name!r}: 'number'}}.",
-    )
+    if digits[padded].max(initial=0) < 5:  # 05 beside 7; but 02134 beside 2134 is still a postcode
+        uneven = padded & (digits > digits[digits > 0].min())
+        cells.refuse_either(uneven, "a code or a number", "category", "number")
     return bool(padded.any())
 
 
@@ -124,17 +129,15 @@ def _count_rows(cells: Cells) -> bool:
 def doubts(column: Column, values: pd.Series) -> list[str]:
     """What the reader should check about a column, because the file alone cannot settle it."""
     name, found = column.name, []
-    if column.kind == "identifier" and not values.dropna().is_unique:
+    if column.kind == "identifier" and len(set(ids := values.dropna().tolist())) < len(ids):
         found.append(
             f"{name!r} is not used ({column.reason}), but it repeats. If one subject has several "
             "rows, keep them on one side of a split."
         )
-    if column.kind == "category":
-        if column.spellings and all(map(str.isdigit, column.spellings)):
-            found.append(f"{name!r} holds numbers but is read as categories: {column.reason}.")
-        commonest = np.bincount(pd.factorize(values.to_numpy())[0] + 1).max()
-        if min(commonest, len(values) - commonest) < 3 * FEW:
-            found.append(f"{name!r} has so few rows in its categories that it may give no feature.")
+    if column.spellings and all(map(str.isdigit, column.spellings)):
+        found.append(f"{name!r} holds numbers but is read as categories: {column.reason}.")
+    if column.thin:
+        found.append(f"{name!r} has so few rows in its categories that it may give no feature.")
     if column.kind == "number" and len(known := values.to_numpy()[~np.isnan(values.to_numpy())]):
         if known.min() >= 40_000 and known.max() <= 50_000 and (known % 1 == 0).all():
             found.append(f"{name!r} may be a spreadsheet's day numbers. If so, format it as dates.")

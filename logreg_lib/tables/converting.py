@@ -10,9 +10,9 @@ from logreg_lib.arrays import Array
 from logreg_lib.tables.cells import NUMBER_GAPS, Cells, TableError, key, objects, tidy
 from logreg_lib.tables.columns import Column
 from logreg_lib.tables.dates import to_dates
+from logreg_lib.tables.grid import Grid
 from logreg_lib.tables.limits import progress
 from logreg_lib.tables.numbers import showing, to_numbers
-from logreg_lib.tables.reading import Grid
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ def convert_all(
     grid: Grid, rows: Array, columns: list[Column], stated: Stated
 ) -> tuple[pd.DataFrame, list[Column], str | None]:
     """The values in these rows, the columns with the conventions found, and the decimal mark."""
-    index = pd.Index(grid.sheet.lines[rows], name="line")
+    index = pd.Index(grid.lines[rows], name="line")
     present = {name: cells.take(rows) for name, cells in grid.cells.items()}
     numbers = [present[key(column.name)] for column in columns if column.kind == "number"]
-    mark = stated.decimal or _decimal_mark(numbers, grid.sheet.separator)
+    mark = stated.decimal or _decimal_mark(numbers, grid.separator)
     series, learned = {}, []
     for column in progress(columns, "Converting", " columns"):
         values = np.full(len(index), np.nan, object)  # new rows may lack a column that is not used
@@ -79,7 +79,8 @@ def _convert(
     elif column.kind == "category":
         values = objects(column.spellings.get(key(text)) or tidy(text) for text in filled.texts)
     else:
-        values = objects(text.strip() if text.isascii() else tidy(text) for text in filled.texts)
+        values, untidy = filled.texts.copy(), filled.by_shape(lambda shape: shape != tidy(shape))
+        values[untidy] = objects(map(tidy, values[untidy]))
     result = np.full(len(rows), "NaT" if column.kind == "date" else np.nan, values.dtype)
     result[rows] = values[filled.text_of]
     return result, column

@@ -1,5 +1,6 @@
 """From columns of any kind to a matrix of numbers. All that it learns, it learns in `fit`."""
 
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Self
@@ -11,9 +12,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import StandardScaler
 
 from logreg_lib.arrays import Array
+from logreg_lib.tables.cells import some
 from logreg_lib.tables.columns import Column
 
 GAP, OTHER, NOTHING = "(gap)", "(other)", "(no usable feature)"
@@ -29,27 +31,28 @@ def preprocessor(
     """An unfitted scikit-learn transformer for a table's `columns`, to put first in a pipeline.
 
     It gives a DataFrame with named features, or a sparse matrix if there is a text column. Once
-    it is fitted, `left_out_` names the used columns that gave no feature.
+    it is fitted, `left_out_` names the used columns that gave no feature. Fitting warns of
+    any that the table's notes did not.
 
     >>> from logreg_lib import datasets, tables
     >>> table = tables.read_table(datasets.path("penguins"), "species")
     >>> list(preprocessor(table.columns).fit_transform(table.X))[-2:]
     ['sex=female', 'sex=(gap)']
     """
-    kinds = {column.name: column.kind for column in columns if column.used}
-    return Preprocessor(kinds, min_rows, max_categories, max_words)
+    used = [column for column in columns if column.used]
+    return Preprocessor(used, min_rows, max_categories, max_words)
 
 
 class Preprocessor(TransformerMixin, BaseEstimator):
-    """scikit-learn's encoders, less the features that are constant or a copy of another.
+    """Scaled numbers, indicators and TF-IDF, less any feature that is constant or a copy.
 
     No indicator rests on fewer than `min_rows` rows: it would fit them perfectly.
     """
 
     def __init__(
-        self, kinds: dict[str, str], min_rows: int, max_categories: int, max_words: int
+        self, columns: list[Column], min_rows: int, max_categories: int, max_words: int
     ) -> None:
-        self.kinds = kinds
+        self.columns = columns
         self.min_rows = min_rows
         self.max_categories = max_categories
         self.max_words = max_words
@@ -59,9 +62,9 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         numbers, categories = self._parts(X)
         median = SimpleImputer(strategy="median", keep_empty_features=True)
         self.scaler_ = make_pipeline(median, StandardScaler()).fit(numbers.to_numpy())
-        self.encoders_ = {part: self._one_hot(values) for part, values in categories.items()}
+        self.levels_ = {part: self._levels(values) for part, values in categories.items()}
         self.words_ = {}
-        for name in (name for name, kind in self.kinds.items() if kind == "text"):
+        for name in (column.name for column in self.columns if column.kind == "text"):
             with suppress(ValueError):  # it has no words
                 words = TfidfVectorizer(max_features=self.max_words, sublinear_tf=True)
                 self.words_[name] = words.fit(X[name].dropna())
@@ -75,13 +78,16 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         for name, words in self.words_.items():
             self.names_ += [f"{name}: {word}" for word in words.get_feature_names_out()]
         giving = {name for name, _ in features.columns[self.kept_]} | set(self.words_)
-        self.left_out_ = [name for name in self.kinds if name not in giving]
+        self.left_out_ = [column.name for column in self.columns if column.name not in giving]
+        if lost := [c.name for c in self.columns if c.name not in giving and not c.thin]:
+            why = "each varies in too few rows, or repeats another column"
+            warnings.warn(f"No feature comes from {some(lost, 20)}: {why}.", stacklevel=2)
         return self
 
     def transform(self, X: pd.DataFrame) -> Any:
         """Encode rows. A category that training never saw counts as rare."""
         dense = self._features(X).to_numpy()[:, self.kept_]
-        if "text" not in self.kinds.values():
+        if all(column.kind != "text" for column in self.columns):
             return pd.DataFrame(dense, X.index, self.names_)
         texts = [
             words.transform(X[n].astype(object).fillna("")) for n, words in self.words_.items()
@@ -96,7 +102,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         """Numbers and categories, each under its column's name and the suffix for its features."""
         numbers = {(NOTHING, ""): 0.0}  # a model needs a column, and on zeros learns the base rates
         categories = {}
-        for name, kind in self.kinds.items():
+        for name, kind in ((column.name, column.kind) for column in self.columns):
             if kind == "number":
                 numbers[name, ""] = X[name].to_numpy(float)
             elif kind == "category":
@@ -109,21 +115,19 @@ class Preprocessor(TransformerMixin, BaseEstimator):
                 categories[name, " weekday"] = when.day_name()
         return pd.DataFrame(numbers, range(len(X)), dtype=float), categories
 
-    def _one_hot(self, values: pd.Series) -> OneHotEncoder:
-        """An indicator for each common category but the commonest, and one for all the rest."""
+    def _levels(self, values: pd.Series) -> list[str]:
+        """The common categories, commonest first, and one for all the rest."""
         counts = values.value_counts().sort_index().sort_values(ascending=False, kind="stable")
         common = counts.index[counts >= self.min_rows][: self.max_categories]
-        levels = [list(dict.fromkeys([*common, OTHER]))]
-        return OneHotEncoder(categories=levels, drop="first", sparse_output=False).fit([[OTHER]])
+        return list(dict.fromkeys([*common, OTHER]))
 
     def _features(self, X: pd.DataFrame) -> pd.DataFrame:
         numbers, categories = self._parts(X)
         blocks = [self.scaler_.transform(numbers.to_numpy()), numbers.isna().to_numpy()]
         names = [*numbers, *((name, f"{suffix}={GAP}") for name, suffix in numbers)]
         for (name, suffix), values in categories.items():
-            levels = self.encoders_[name, suffix].categories_[0]
-            pooled = values.astype(object).where(values.isin(levels), OTHER)
-            pooled[values.isna()] = levels[0]  # a date's gap has its own indicator already
-            blocks.append(self.encoders_[name, suffix].transform(pooled.to_numpy()[:, None]))
+            levels = self.levels_[name, suffix]
+            pooled = values.astype(object).where(values.isin(levels) | values.isna(), OTHER)
+            blocks.append(pd.get_dummies(pd.Categorical(pooled, levels)).to_numpy()[:, 1:])
             names += [(name, f"{suffix}={level}") for level in levels[1:]]
         return pd.DataFrame(np.hstack(blocks), columns=pd.MultiIndex.from_tuples(names))

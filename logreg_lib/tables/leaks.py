@@ -1,6 +1,7 @@
 """Find a column that gives the label away: one that predicts it almost perfectly on its own."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,7 @@ def giveaways(
 
 def _aucs_alone(X: pd.DataFrame, y: pd.Series, column: Column) -> list[float]:
     """A small tree finds thresholds, ranges, categories, words and telling gaps alike."""
+    column = replace(column, thin=True)  # it is no news here if it gives no feature
     features = preprocessor([column], min_rows=2, max_categories=200).fit_transform(X)
     tree = DecisionTreeClassifier(min_samples_leaf=2, class_weight="balanced", random_state=0)
     if column.kind == "number":

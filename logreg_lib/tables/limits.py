@@ -22,6 +22,16 @@ def check_size(path: Path, size: int, limit: int, unit: str) -> None:
         )
 
 
+def check_separators(path: Path, separator: str) -> None:
+    """Count a CSV file's cells by their separators, which is far quicker than reading them."""
+    if path.stat().st_size > MAX_CELLS:
+        cells = 0
+        with path.open("rb") as file:
+            while chunk := file.read(10**7):
+                cells += chunk.count(separator.encode()) + chunk.count(b"\n")
+                check_size(path, cells, MAX_CELLS, "cells")
+
+
 def progress(items: Iterable[Any], doing: str, unit: str = " rows") -> Iterable[Any]:
     """The items, with a progress bar once they have proved slow."""
     return tqdm(items, doing, unit=unit, delay=PATIENCE, mininterval=1, leave=False)

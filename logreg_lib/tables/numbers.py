@@ -15,17 +15,24 @@ CURRENCY = (
     r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₦]|USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK"
     r"|BRL|MXN|ZAR|KRW|AED|Rs\.?|kr\.?"
 )
-SIZES = {"k": 1e3, "M": 1e6, "m": 1e6, "Mn": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
-SIZES |= {"thousand": 1e3, "million": 1e6, "Million": 1e6, "billion": 1e9}
+SIZES = {"k": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9}
+SIZES |= {"thousand": 1e3, "million": 1e6, "billion": 1e9}
+# Case tells MB from Mb and MW from mW, so units must match exactly, unless they are one of these.
+ANY_CASE = re.compile(
+    r"(?i)(k|mn|bn)|(kg|km|cm|ml|lb|oz|ft|hr|yr|min|sec|hour|day|week|month|year|mile|thousand"
+    r"|[mb]illion)s?"
+)
 WORD = r"[^\W\d_]{1,8}"
 NUMBER = re.compile(  # it reads shapes, in which every digit is 0
-    rf"\s*'?(?P<bracket>\()?[-+]?(?:(?P<money>{CURRENCY})|(?P<word>{WORD}\.?))? ?-?"
+    rf"\s*'?(?P<bracket>\()?[-+]?(?:(?P<money>{CURRENCY})|(?P<word>{WORD}\.?))? *(?P<late>\()?-?"
     rf"(?P<figure>(?P<digits>[.,]?0(?:[0.,'{POINT}]| (?=0))*)(?:[eE][-+]?0+)?)-? ?"
-    rf"(?P<after>%|°?{WORD}(?:/\w{{1,3}})?)?? ?(?P<late_money>{CURRENCY})?(?(bracket)\))\s*"
+    rf"(?P<after>%|°?{WORD}(?:/\w{{1,3}})?)?? ?(?P<late_money>{CURRENCY})?"
+    r"(?(bracket)\))(?(late)\))\s*"
 )
+NIL = re.compile(rf"\s*(?:({CURRENCY}) *-|- +({CURRENCY}))\s*")  # how accountants write $0
 DIGITS = {
-    mark: re.compile(rf"(0*|0{{1,3}}([{other} ']0{{2,3}})*[{other} ']000)([{mark}{POINT}]0*)?")
-    for mark, other in (".,", ",.")
+    ".": re.compile(rf"(0*|0{{1,3}}([, ']000|,00)*[, ']000)([.{POINT}]0*)?"),  # India: 1,00,000
+    ",": re.compile(rf"(0*|0{{1,3}}([. ']000)+)([,{POINT}]0*)?"),
 }
 ZERO_FIRST = re.compile(r"\D*0")
 CLOCK = re.compile(r"\s*0+:00(:00)?(\.0+)?\s*")
@@ -51,14 +58,14 @@ def form(shape: str) -> Form:
     """
     if CLOCK.fullmatch(shape):
         return Form(".,", TWO_PARTS if shape.count(":") == 1 else THREE_PARTS)
+    if found := NIL.fullmatch(shape):
+        return Form(".,", found[1] or found[2], slice(0, 0))
     if not (found := NUMBER.fullmatch(shape)):
         return Form()
     start, stop = found.span("figure")
     factor = -1.0 if re.search(r"[-(]", shape[:start] + shape[stop:]) else 1.0
-    money, after = (
-        (found["money"] or "") + (found["late_money"] or ""),
-        _folded(found["after"] or ""),
-    )
+    money = (found["money"] or "") + (found["late_money"] or "")
+    after = _folded(found["after"] or "")
     if money and after in SIZES:
         factor, after = factor * SIZES[after], ""
     marks = "".join(mark for mark in ".," if DIGITS[mark].fullmatch(found["digits"]))
@@ -66,12 +73,16 @@ def form(shape: str) -> Form:
     return Form(marks, unit, slice(start, stop), factor, bool(found["word"]))
 
 
+def is_number(shape: str) -> bool:
+    """Whether this is a number, with no word before it."""
+    return bool(form(shape).marks) and not form(shape).prefixed
+
+
 def _folded(unit: str) -> str:
-    """KG is kg and days are day, but MW is not mW."""
-    if re.fullmatch(CURRENCY, unit):
-        return unit
-    unit = re.sub(r"(?<=\w{3})s$", "", unit)
-    return "M" + unit[1:].lower() if unit.startswith("M") else unit.lower()
+    """KG is kg and items are item, but Mb is not MB."""
+    if found := ANY_CASE.fullmatch(unit):
+        return (found[1] or found[2]).lower()
+    return re.sub(r"(?<=[a-z]{3})s$", "", unit)
 
 
 def showing(cells: Cells, mark: str) -> Array:
@@ -139,7 +150,7 @@ def _figures(cells: Cells, mark: str | None) -> Array:
     meaning = str.maketrans(mark + POINT, "..", ".,' ".replace(mark, ""))
     table = {odd: meaning.get(plain, plain) for odd, plain in PLAIN.items()} | meaning
     places = cells.by_shape(lambda shape: form(shape).figure, object)
-    figures = (text[place] for text, place in zip(cells.texts, places))
+    figures = objects(text[place] or "0" for text, place in zip(cells.texts, places))
     values = objects(translated(figures, table)).astype(float)
     return values * cells.by_shape(lambda shape: form(shape).factor, float)
 
@@ -151,16 +162,18 @@ def _column_unit(cells: Cells, units: Array, values: Array) -> str:
     bare = units == ""
     written = Counter(units[~bare])
     usual = written.most_common(1)[0][0]
-    if set(written) <= set(SIZES):
-        sizes = [np.median(abs(values[part])) for part in (bare, ~bare) if part.any()]
-        alike = len(written) == 1 and max(sizes) <= 3 * min(sizes)  # as if a unit were left off
-        cells.refuse(
-            ~bare & (alike != ("m" in written)),
-            f"where the letter could be a unit or a multiple. Pass units={{{cells.name!r}: "
-            f"{usual!r}}} if bare numbers are in it too, or units={{{cells.name!r}: ''}} if not.",
-        )
-        return "m" if alike else ""
-    return usual if bare.mean() <= 0.5 else ""
+    if not set(written) <= set(SIZES):
+        return usual if bare.mean() <= 0.5 else ""
+    sizes = [np.median(abs(values[part])) for part in (bare, ~bare) if part.any()]
+    alike = len(written) == 1 and max(sizes) <= 3 * min(sizes)
+    if alike and usual == "m":  # 1.8 m beside 1.7
+        return "m"
+    cells.refuse(
+        ~bare & (alike or "m" in written),  # 300K beside 295, or 1.2m beside 950000
+        f"where the letter could be a unit or a multiple. Pass units={{{cells.name!r}: "
+        f"{usual!r}}} if bare numbers are in it too, or units={{{cells.name!r}: ''}} if not.",
+    )
+    return ""
 
 
 def _clock_values(cells: Cells, units: Array, unit: str | None) -> tuple[Array, str]:
@@ -175,6 +188,5 @@ def _clock_values(cells: Cells, units: Array, unit: str | None) -> tuple[Array, 
     padded = np.where(units == TWO_PARTS, cells.texts + ":0", cells.texts)
     parts = np.array(":".join(translated(padded, PLAIN)).split(":"), float).reshape(-1, 3)
     cells.refuse_strays(np.maximum(parts[:, 1], parts[:, 2]) >= 60, "time")
-    return parts @ [3600, 60, 1] / np.where(
-        (units == THREE_PARTS) & (unit == "m:ss"), 60, 3600
-    ), unit
+    seconds = parts @ [3600, 60, 1]  # 59:30 was padded to 59:30:0, so its first part is worth 3600
+    return seconds / np.where((units == THREE_PARTS) & (unit == "m:ss"), 60, 3600), unit

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from logreg_lib.tables.cells import DASHES, POINT, SHAPE, TableError
+from logreg_lib.tables.cells import DASHES, POINT, SHAPE, PathError, TableError
 from logreg_lib.tables.limits import progress
 from logreg_lib.tables.numbers import form
 from logreg_lib.tables.rows import as_written, source_of
@@ -32,7 +32,7 @@ def save(frame: pd.DataFrame, path: str | Path, *, overwrite: bool = False) -> P
     if path.exists() and not overwrite:
         raise FileExistsError(f"{path} exists. Choose another name, or pass overwrite=True.")
     if not path.parent.is_dir():
-        raise TableError(f"There is no folder {path.parent}. Make it, or choose another.")
+        raise PathError(f"There is no folder {path.parent}. Make it, or choose another.")
     if source:
         frame = as_written(frame, source)
     elif any(frame.index.names) or not frame.index.equals(pd.RangeIndex(len(frame))):
@@ -67,7 +67,7 @@ def _for_text(cell: Any, decimal: str) -> Any:
         return cell.replace(POINT, decimal)
     if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
         number = form(cell.translate(SHAPE)).marks and not re.match(r"\W*[A-Za-z]", cell)
-        harmless = number or cell.strip() in DASHES | {"+"}
+        harmless = number or cell.strip() in DASHES or re.fullmatch(r"\s*\+[\d ]*", cell)
         return cell if harmless else f"'{cell}"
     return str(cell).removesuffix(" 00:00:00") if isinstance(cell, pd.Timestamp) else cell
 
@@ -86,7 +86,8 @@ def _write_workbook(rows: list[list[Any]], path: Path) -> None:
                     "it is too long or has a control character. Save a .csv file."
                 )
             if isinstance(value, Typed):
-                book.active.cell(i, j, value.value).number_format = value.number_format
+                cell = book.active.cell(i, j, value.value)
+                cell.number_format = value.number_format or cell.number_format
             elif isinstance(value, str):
                 book.active.cell(i, j, value or None).data_type = "s" if value else "n"
             else:

@@ -10,11 +10,12 @@ import pandas as pd
 
 from logreg_lib.tables.asides import repeated_headers, table_rows
 from logreg_lib.tables.cells import GAPS, Cells, TableError, key, some
-from logreg_lib.tables.columns import KINDS, Column, decide, doubts
+from logreg_lib.tables.columns import KINDS, THIN, Column, decide, doubts
 from logreg_lib.tables.converting import Stated, convert_all
+from logreg_lib.tables.grid import Grid
 from logreg_lib.tables.labels import labelled, read_labels
 from logreg_lib.tables.limits import progress
-from logreg_lib.tables.reading import Grid, read_grid
+from logreg_lib.tables.reading import read_grid
 from logreg_lib.tables.rows import Rows, Source
 
 
@@ -112,8 +113,8 @@ def read_table(
     told = _by_key(kinds, features) | _by_key(dict.fromkeys(_listed(drop), "ignore"), features)
     gaps = GAPS | _keys(missing)
     stated = Stated(gaps, decimal, dayfirst, _by_key(units, features), _by_key(last_year, features))
-    notes = [f"The header is on line {grid.sheet.header_line}; what is above it was skipped."]
-    notes = notes if grid.sheet.header_line > 1 else []
+    notes = [f"The header is on line {grid.header_line}; what is above it was skipped."]
+    notes = notes if grid.header_line > 1 else []
 
     # A footnote or a total can land in the label's column, but it does so only once.
     known = labelled(labels, gaps) & ~repeated_headers(grid)
@@ -152,13 +153,16 @@ def _column(cells: Cells, kind: str | None, stated: Stated) -> Column:
     filled = cells.take(~cells.among(stated.gaps))
     kind = kind or ("number" if key(cells.name) in stated.units else None)
     kind, reason = (kind, "your choice") if kind else decide(filled, len(cells.lines))
-    spellings = filled.spellings() if kind == "category" else {}
-    return Column(cells.name, kind, reason, spellings=spellings)
+    if kind != "category":
+        return Column(cells.name, kind, reason)
+    commonest = np.bincount(cells.text_of).max(initial=0)
+    thin = min(commonest, len(cells.lines) - commonest) < THIN
+    return Column(cells.name, kind, reason, spellings=filled.spellings(), thin=bool(thin))
 
 
 def _remembering(values: pd.DataFrame, grid: Grid, mark: str | None) -> Rows:
-    written = grid.written(np.isin(grid.sheet.lines, values.index))
-    source = Source(written, values, list(grid.cells), grid.sheet.separator, mark)
+    written = grid.written(np.isin(grid.lines, values.index))
+    source = Source(written, values, list(grid.cells), grid.separator, mark)
     return Rows(values.copy(), source=source)
 
 

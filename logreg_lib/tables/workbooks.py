@@ -4,17 +4,17 @@ import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from datetime import timedelta
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-import numpy as np
+import pandas as pd
 
-from logreg_lib.arrays import Array
 from logreg_lib.tables import limits
 from logreg_lib.tables.cells import POINT, TableError, objects, some
-from logreg_lib.tables.sheets import TOP, Sheet, find_header, reach
+from logreg_lib.tables.grid import Formula, Grid
+from logreg_lib.tables.headers import TOP, find_header, reach
 
 
 class Typed(str):
@@ -25,34 +25,32 @@ class Typed(str):
     number_format: str
 
 
-class Formula(str):
-    """A formula that no spreadsheet has calculated, so that the file holds no result for it."""
-
-
-def read_sheet(path: Path, names: list[str], sheet: str | None) -> Sheet:
-    """The sheet whose header holds `names`."""
+def read_workbook(path: Path, names: list[str], sheet: str | None) -> Grid:
+    """Read the sheet whose header holds `names`."""
+    if path.suffix.lower() in (".xls", ".ods"):  # pandas gives their values, but no formats
+        frames = pd.read_excel(path, None, header=None, dtype=object, keep_default_na=False)
+        return _chosen(path, {title: _values(frames[title]) for title in frames}, names, sheet)
     with closing(_open(path, results=False)) as book:
-        sheets = {each.title: each for each in book.worksheets}
-        if sheet is not None and sheet not in sheets:
-            raise TableError(f"{path.name} has no sheet {sheet!r}, only {some(sheets, 20)}.")
-        titles = list(sheets) if sheet is None else [sheet]
-        tops = {title: list(islice(_rows(path, sheets[title]), TOP)) for title in titles}
-        found = find_header(path, tops, names)
-        title, *others = found
-        if others:
-            raise TableError(f"Sheets {some(found)} could each be the table. Pass sheet={title!r}.")
-        rows, width = [], 0
-        for row in limits.progress(_rows(path, sheets[title]), "Reading"):
-            rows.append(row[: reach(row)])
-            width = max(width, len(rows[-1]))
-            limits.check_size(path, len(rows) * width, limits.MAX_CELLS, "cells")
-    header, *rows = rows[found[title] :]
+        return _chosen(path, {s.title: _rows(path, s) for s in book.worksheets}, names, sheet)
 
-    def column(j: int) -> Array:
-        return objects(row[j] if j < len(row) else "" for row in rows)
 
-    lines = np.arange(len(rows) + 1) + found[title] + 1
-    return Sheet(header, lines[0], column, np.array(list(map(len, rows)), int), lines[1:], "")
+def _chosen(
+    path: Path, sheets: dict[str, Iterator[list[str]]], names: list[str], sheet: str | None
+) -> Grid:
+    if sheet is not None and sheet not in sheets:
+        raise TableError(f"{path.name} has no sheet {sheet!r}, only {some(sheets, 20)}.")
+    tops = {title: list(islice(sheets[title], TOP)) for title in sheets if sheet in (None, title)}
+    found = find_header(path, tops, names)
+    (title, at), *others = found.items()
+    if others:
+        raise TableError(f"Sheets {some(found)} could each be the table. Pass sheet={title!r}.")
+    rows, width = [], 0
+    for row in limits.progress(chain(tops[title][at + 1 :], sheets[title]), "Reading"):
+        rows.append(row[: reach(row)])
+        width = max(width, len(rows[-1]))
+        limits.check_size(path, len(rows) * width, limits.MAX_CELLS, "cells")
+    columns = map(objects, zip_longest(*rows, fillvalue=""))
+    return Grid(tops[title][at], columns, range(at + 1, at + len(rows) + 2), list(map(len, rows)))
 
 
 def _open(path: Path, results: bool) -> Any:
@@ -69,10 +67,10 @@ def _rows(path: Path, sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # which some programs record wrongly
     with closing(_results(path, sheet.title)) as results:
         for i, cells in enumerate(sheet.iter_rows()):
+            worked = cells
             if any(cell.data_type == "f" for cell in cells):
                 worked = next(row for k, row in results if k == i)
-                cells = tuple(map(_worked_out, cells, worked))
-            yield [_text(cell) for cell in cells]
+            yield list(map(_cell_text, cells, worked))
 
 
 def _results(path: Path, title: str) -> Generator[tuple[int, Any], None, None]:
@@ -81,28 +79,30 @@ def _results(path: Path, title: str) -> Generator[tuple[int, Any], None, None]:
         yield from enumerate(book[title].iter_rows())
 
 
-def _worked_out(cell: Any, result: Any) -> Any:
-    return cell if result.value is None and result.data_type == "n" else result
-
-
-def _text(cell: Any) -> str:
-    if cell.data_type == "f":
+def _cell_text(cell: Any, result: Any) -> str:
+    if cell.data_type == "f" and result.value is None and result.data_type == "n":
         return Formula(getattr(cell.value, "text", cell.value))
-    if cell.value is None or cell.data_type == "s":
-        return cell.value or ""
-    typed = Typed(_spelt(cell.value, cell.number_format or ""))
-    typed.value, typed.number_format = cell.value, cell.number_format
-    return typed
+    if result.value is None or result.data_type == "s":
+        return result.value or ""
+    return _typed(result.value, result.number_format or "")
 
 
-def _spelt(value: Any, number_format: str) -> str:
+def _values(frame: pd.DataFrame) -> Iterator[list[str]]:
+    for row in frame.to_numpy(object, na_value=""):
+        yield [value if isinstance(value, str) else _typed(value, "") for value in row]
+
+
+def _typed(value: Any, number_format: str) -> Typed:
     if isinstance(value, timedelta):
         minutes, seconds = divmod(value.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-    if not isinstance(value, int | float):  # a date, a time, or an error such as #N/A
-        return str(value).removesuffix(" 00:00:00")
-    if re.search("[0#] ?%", number_format):
-        return f"{100 * value:.15g}%".replace(".", POINT)
-    if re.fullmatch("000+", number_format):  # a code, shown with its zeros
-        return str(value).zfill(len(number_format)).replace(".", POINT)
-    return str(value).removesuffix(".0").replace(".", POINT)
+        text = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+    elif not isinstance(value, int | float):  # a date, a time, or an error such as #N/A
+        text = str(value).removesuffix(" 00:00:00")
+    elif re.search("[0#] ?%", number_format):
+        text = f"{100 * value:.15g}%".replace(".", POINT)
+    else:
+        digits = len(number_format) if re.fullmatch("000+", number_format) else 0  # a padded code
+        text = str(value).removesuffix(".0").zfill(digits).replace(".", POINT)
+    typed = Typed(text)
+    typed.value, typed.number_format = value, number_format
+    return typed

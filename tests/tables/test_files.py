@@ -160,7 +160,7 @@ def test_lines_are_counted_across_cells_that_hold_a_line_break(file):
 def test_a_wrong_path_is_named(tmp_path, name):
     with pytest.raises(TableError, match="Cannot open .*Check the path") as caught:
         tables.read_table(tmp_path / name, "left")
-    assert str(tmp_path) in str(caught.value)
+    assert str(tmp_path) in str(caught.value) and isinstance(caught.value, FileNotFoundError)
 
 
 def test_a_text_file_called_a_workbook(tmp_path):
@@ -179,6 +179,21 @@ def test_files_past_the_limits_are_refused(file, tmp_path, monkeypatch):
     for path, unit in ((file(CSV * 9), "bytes"), (book, "bytes unpacked")):
         with pytest.raises(TableError, match=f"{unit} or more"):
             tables.read_table(path, "left")
+
+
+def test_too_many_cells_are_refused_before_the_rows_are_read(file, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CELLS", 200)
+    with pytest.raises(TableError, match="cells or more"):
+        tables.read_table(file(CSV + '1,"unclosed'), "left")
+
+
+@pytest.mark.parametrize("suffix", [".xls", ".ods"])
+def test_older_workbooks_are_read_through_pandas(tmp_path, suffix):
+    CLEAN.to_excel(book := tmp_path / "book.xlsx", index=False)
+    table = tables.read_table(path := book.rename(book.with_suffix(suffix)), "left")
+    assert_clean(table)  # pandas chooses its engine by the contents, so this one needs no other
+    saved = pd.read_excel(tables.save(table.read_new(path), book))
+    pd.testing.assert_frame_equal(saved[list(CLEAN)], pd.read_excel(path))
 
 
 def test_progress_is_shown_only_on_slow_work(file, capsys, monkeypatch):
@@ -270,10 +285,12 @@ def test_a_used_column_that_gives_no_feature_is_named(file):
     rare = CLEAN.assign(vip=["yes"] * 3 + ["no"] * (N - 3), twice=2 * CLEAN.spend)
     table = tables.read_table(file(rare.to_csv(index=False)), "left")
     assert any("'vip'" in note and "no feature" in note for note in table.notes)
-    assert tables.preprocessor(table.columns).fit(table.X).left_out_ == ["vip", "twice"]
+    with pytest.warns(UserWarning, match="No feature comes from 'twice':"):
+        assert tables.preprocessor(table.columns).fit(table.X).left_out_ == ["vip", "twice"]
 
 
 def test_rows_with_no_usable_feature_still_give_a_column():
     X = pd.DataFrame({"note": [None, "a", None], "town": ["x", "y", "z"]})
     for column in (tables.Column("note", "text", ""), tables.Column("town", "category", "")):
-        assert tables.preprocessor([column]).fit_transform(X).shape == (3, 1)
+        with pytest.warns(UserWarning, match=column.name):
+            assert tables.preprocessor([column]).fit_transform(X).shape == (3, 1)

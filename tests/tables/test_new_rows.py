@@ -50,13 +50,15 @@ ASIDES = [
     [None, "Total:", None, None],
     ["Average", 37.5, None, None],
     ["Grand total", "=SUM(B2:B61)", None, None],
+    ["-", "-", "-", "-"],
+    ["-----", "=====", None, "-----"],
     HEADER,
 ]
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 @pytest.mark.parametrize("aside", ASIDES, ids=str)
-@pytest.mark.parametrize("at", [3, 6])
+@pytest.mark.parametrize("at", [0, 3, 6])
 def test_an_aside_among_or_below_the_rows_to_predict(tmp_path, suffix, aside, at):
     rows = [*NEW[:at], aside, *NEW[at:]]
     path = write(tmp_path / f"all{suffix}", [HEADER, *KNOWN, *rows])
@@ -75,11 +77,25 @@ def test_a_typo_in_a_row_to_predict_stops(tmp_path, suffix):
         tables.read_table(path, "left")
 
 
+@pytest.mark.parametrize("units", [["-", "kg", "-", "-"], ["(name)", "-", "[level]", None]])
+def test_a_row_of_units_is_not_predicted(table, tmp_path, units):
+    path = write(tmp_path / "all.csv", [HEADER, units, *KNOWN])
+    for read in (table.read_new, lambda path: tables.read_table(path, "left")):
+        with pytest.raises(TableError, match="Line 2 .* row of units"):
+            read(path)
+
+
 @pytest.mark.parametrize("drop", [[], ["rating"]])
 def test_sparse_rows_and_answers_like_totals_are_rows(tmp_path, drop):
     rows = [[None, 3, "average", None], ["Ann Lee", None, None, None], [None, 4, None, None]]
     path = write(tmp_path / "all.xlsx", [HEADER, *KNOWN, *rows])
     assert list(tables.read_table(path, "left", drop=drop).unlabelled.index) == [62, 63, 64]
+
+
+def test_a_dash_in_a_file_of_one_column_is_a_gap_to_predict(tmp_path):
+    path = write(tmp_path / "known.csv", [HEADER, *KNOWN])
+    table = tables.read_table(path, "left", drop="rating")
+    assert len(table.read_new(write(tmp_path / "new.csv", [["spend"], ["-"], [3], ["-"]]))) == 3
 
 
 def test_a_lone_text_to_predict_is_no_footnote(tmp_path):
@@ -172,7 +188,10 @@ def test_a_workbooks_cells_keep_their_types_and_formats(table, tmp_path):
 
 
 def test_text_stays_text_and_numbers_stay_as_they_are(tmp_path):
-    risky, plain = ["=1+1", " =A1", "@me", "-2+3", "+A1", "-A1"], ["-4.87", "-$5", "-", "+3%"]
+    risky, plain = (
+        ["=1+1", " =A1", "@me", "-2+3", "+A1", "-A1"],
+        ["-4.87", "-$5", "-", "+3%", "+33 6 42 72"],
+    )
     frame = pd.DataFrame({"=name": risky + plain})
     saved = [row[0] for row in lines(tables.save(frame, tmp_path / "out.csv"))]
     assert saved == [f"'{text}" for text in ["=name", *risky]] + plain
@@ -187,6 +206,8 @@ def test_a_file_is_replaced_only_on_request(tmp_path):
         tables.save(frame, path)
     assert path.read_text() == "mine"
     assert lines(tables.save(frame, path, overwrite=True)) == [["who", "p"], ["a", "0.5"]]
+    with pytest.raises(ValueError, match="not out.txt"):
+        tables.save(frame, tmp_path / "out.txt")
     with pytest.raises(TableError, match="no folder"):
         tables.save(frame, tmp_path / "absent" / "out.csv")
 
