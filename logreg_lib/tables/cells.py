@@ -57,11 +57,6 @@ def key(cell: object) -> str:
     return text
 
 
-def translated(texts: Array, table: dict[int, Any]) -> list[str]:
-    """`str.translate` for many texts in one call."""
-    return "\0".join(texts.tolist()).translate(table).split("\0")[: len(texts)]
-
-
 @dataclass(frozen=True, eq=False)
 class Cells:
     """A column, held so that a repeated text is examined once, and most texts not at all.

@@ -44,6 +44,7 @@ def to_dates(
     f = _fields(cells)
     last = last_year or 2068  # a year of two digits is the latest up to this, as in strptime
     year = np.where(f["short"], last - (last - f["year"]) % 100, f["year"])
+    # A text has either a month and a day, or a left and a right number. The other two are 0.
     day_first = _calendar(year, f["month"] + f["right"], f["day"] + f["left"])
     month_first = _calendar(year, f["month"] + f["left"], f["day"] + f["right"])
     no_time = (f["hour"] > 23) | (f["minute"] > 59) | (f["second"] > 60)
@@ -62,7 +63,10 @@ def to_dates(
 
 
 def _fields(cells: Cells) -> Fields:
-    """Texts of one shape have each field in the same place, so they are all read at once."""
+    """The named groups of `LAYOUTS`, with `short` for a year of two digits, and `east` of UTC.
+
+    Texts of one shape have each field in the same place, so they are all read at once.
+    """
     fields: Fields = defaultdict(lambda: np.zeros(len(cells.texts), np.int32))
     for k, shape in enumerate(cells.shapes):
         if not (found := layout(shape)):
@@ -70,7 +74,7 @@ def _fields(cells: Cells) -> Fields:
         own, parts = np.flatnonzero(cells.shape_of == k), found.groupdict("")
         codes = np.frombuffer("".join(cells.texts[own]).encode("utf-32-le"), np.uint32)
         digits = codes.reshape(len(own), -1).astype(np.uint8) % 16  # a digit's code ends in it
-        for name in filter(lambda name: parts[name].isdigit(), parts):
+        for name in [name for name in parts if parts[name].isdigit()]:
             start, stop = found.span(name)
             fields[name][own] = digits[:, start:stop] @ 10 ** np.arange(stop - start)[::-1]
         if parts.get("name"):

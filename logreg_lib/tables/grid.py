@@ -27,18 +27,18 @@ class Grid:
         header: list[str],
         columns: Iterator[Array],
         lines: Sequence[int],
-        lengths: list[int],
+        lengths: Array,
         separator: str = "",
     ) -> None:
-        self.header_line, self.lines, self.lengths = lines[0], np.array(lines)[1:], lengths
+        self.header_line, self.lines, self.lengths = lines[0], np.fromiter(lines, int)[1:], lengths
         self.separator, self.width = separator, reach(header)
         self.cells: dict[str, Cells] = {}  # by the key of the column's name
         self.header: list[str] = []
         self.columns: list[Array] = []
         self.filled = np.zeros(len(lengths), int)  # how many cells of each row hold something
-        self.ragged = (np.array(lengths) < self.width) & bool(separator)  # too few cells, or many
+        self.ragged = (lengths < self.width) & bool(separator)  # too few cells, or many
         empty = np.full(len(lengths), "", object)
-        for j in progress(range(max(self.width, max(lengths, default=0))), "Examining", " columns"):
+        for j in progress(range(lengths.max(initial=self.width)), "Examining", " columns"):
             self._add(j, header[j] if j < self.width else "", next(columns, empty))
 
     def _add(self, j: int, name: str, texts: Array) -> None:

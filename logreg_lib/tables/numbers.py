@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logreg_lib.arrays import Array
-from logreg_lib.tables.cells import PLAIN, POINT, Cells, objects, translated
+from logreg_lib.tables.cells import PLAIN, POINT, Cells, objects
 
 CURRENCY = (
     r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₦]|USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK"
@@ -144,14 +144,13 @@ def _figures(cells: Cells, mark: str | None) -> Array:
         f"but the decimal mark is {mark!r}. Correct it or decimal=; or, if the column does not "
         f"hold numbers, pass kinds={{{cells.name!r}: 'category'}}.",
     )
-    if mark == ".":
+    if mark == "." or not len(cells.texts):
         with suppress(ValueError):  # numbers as programs write them are twice as quick to read
             return cells.texts.astype(float)
-    meaning = str.maketrans(mark + POINT, "..", ".,' ".replace(mark, ""))
-    table = {odd: meaning.get(plain, plain) for odd, plain in PLAIN.items()} | meaning
     places = cells.by_shape(lambda shape: form(shape).figure, object)
-    figures = objects(text[place] or "0" for text, place in zip(cells.texts, places))
-    values = objects(translated(figures, table)).astype(float)
+    figures = "\0".join([text[place] or "0" for text, place in zip(cells.texts, places)])
+    bare = str.maketrans(mark + POINT, "..", ".,' ".replace(mark, ""))  # 1.234,5 becomes 1234.5
+    values = objects(figures.translate(PLAIN).translate(bare).split("\0")).astype(float)
     return values * cells.by_shape(lambda shape: form(shape).factor, float)
 
 
@@ -186,7 +185,7 @@ def _clock_values(cells: Cells, units: Array, unit: str | None) -> tuple[Array, 
         f"pass units={{{cells.name!r}: 'h:mm'}} or units={{{cells.name!r}: 'm:ss'}}.",
     )
     padded = np.where(units == TWO_PARTS, cells.texts + ":0", cells.texts)
-    parts = np.array(":".join(translated(padded, PLAIN)).split(":"), float).reshape(-1, 3)
+    parts = np.array(":".join(padded).translate(PLAIN).split(":"), float).reshape(-1, 3)
     cells.refuse_strays(np.maximum(parts[:, 1], parts[:, 2]) >= 60, "time")
     seconds = parts @ [3600, 60, 1]  # 59:30 was padded to 59:30:0, so its first part is worth 3600
     return seconds / np.where((units == THREE_PARTS) & (unit == "m:ss"), 60, 3600), unit

@@ -6,6 +6,8 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from logreg_lib.arrays import Array
 from logreg_lib.tables import limits
 from logreg_lib.tables.cells import TableError, objects
@@ -33,12 +35,14 @@ def read_text(path: Path, names: list[str], encoding: str) -> Grid:
         rows = _noting_lines(reader, starts)
         header = list(islice(rows, at + 1))[at]
         blocks, lengths = _packed(path, rows)
-    if set(lengths) - {0} == {len(header) + 1}:
+    width = lengths.max(initial=0)
+    limits.check_size(path, len(lengths) * width, limits.MAX_CELLS, "cells")
+    if width == len(header) + 1 and (lengths[lengths > 0] == width).all():
         first, last = (_column(blocks, j) for j in (0, len(header)))
         quoted = "".join(top[starts[at + 1] - 1 :]).startswith('"')
         if any(last) and _are_row_names(list(filter(None, first)), header[0], quoted):
             header.insert(0, "")
-    columns = (_column(blocks, j) for j in range(max(lengths, default=0)))
+    columns = (_column(blocks, j) for j in range(width))
     return Grid(header, columns, starts[at:-1], lengths, separator)
 
 
@@ -55,7 +59,7 @@ def _noting_lines(reader: Any, starts: list[int]) -> Iterator[list[str]]:
         ) from None
 
 
-def _packed(path: Path, rows: Iterator[list[str]]) -> tuple[list[list[str]], list[int]]:
+def _packed(path: Path, rows: Iterator[list[str]]) -> tuple[list[list[str]], Array]:
     """Blocks of rows, and each row's length.
 
     A block's column is one string with NUL after each cell, in a tenth of the cells' memory.
@@ -65,11 +69,10 @@ def _packed(path: Path, rows: Iterator[list[str]]) -> tuple[list[list[str]], lis
     while block := list(islice(rows, BLOCK)):
         lengths += map(len, block)
         columns = [*zip_longest(*block, fillvalue=""), ("",) * len(block)]
-        limits.check_size(path, len(lengths) * (len(columns) - 1), limits.MAX_CELLS, "cells")
         blocks.append(["\0".join(cells) + "\0" for cells in columns])
         if any(column.count("\0") > len(block) for column in blocks[-1]):
             raise TableError(f"{path.name} holds a NUL character. Remove it.")
-    return blocks, lengths
+    return blocks, np.array(lengths, int)
 
 
 def _column(blocks: list[list[str]], j: int) -> Array:

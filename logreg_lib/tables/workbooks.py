@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 
 from logreg_lib.tables import limits
@@ -50,7 +51,8 @@ def _chosen(
         width = max(width, len(rows[-1]))
         limits.check_size(path, len(rows) * width, limits.MAX_CELLS, "cells")
     columns = map(objects, zip_longest(*rows, fillvalue=""))
-    return Grid(tops[title][at], columns, range(at + 1, at + len(rows) + 2), list(map(len, rows)))
+    lines, lengths = range(at + 1, at + len(rows) + 2), np.fromiter(map(len, rows), int)
+    return Grid(tops[title][at], columns, lines, lengths)
 
 
 def _open(path: Path, results: bool) -> Any:
