@@ -1,6 +1,6 @@
 """Run chapters and store their printed results, which nbval then holds them to.
 
-Usage: python -m logreg_lib.book.refresh chapters/01_linear_regression.ipynb ...
+Usage: python -m logreg_lib.book.refresh NOTEBOOK ...
 """
 
 import sys

@@ -244,7 +244,7 @@ def test_a_new_edition_keeps_answers_and_shows_its_own_stubs(new_page, site):
         text = route.fetch().text().replace('"decide"', '"renamed"')
         route.fulfill(body=text.replace('data-edition="', 'data-edition="next'))
 
-    page.route(re.compile(r"02_probability\.html|chapters\.json"), next_edition)
+    page.route(re.compile(r"_probability\.html|chapters\.json"), next_edition)
     page.reload()
     work.expect_code("mine = 1")
     expect(Workspace(page, "renamed").start().editor).to_contain_text("NotImplementedError")
@@ -283,16 +283,14 @@ def test_a_bad_file_changes_nothing(new_page, site):
     assert export(page) == good
 
 
-def test_refused_storage_is_announced_and_answers_can_still_be_taken_away(browser, site):
-    with browser.new_context() as context:  # not new_page: the theme's own scripts throw here
-        context.route(lambda url: not url.startswith(site), lambda route: route.abort())
-        context.add_init_script(REFUSE_STORAGE)
-        page = progress(context.new_page(), site)
-        expect(page.get_by_text("not being saved")).to_be_visible()
-        work = chapter(page, site).start()
-        expect(work.box.get_by_role("alert")).to_contain_text("not being saved")
-        work.check("correct", RIGHT)
-        assert export(page, "Export now") == file_of(sigmoid={"code": RIGHT, "solved": RIGHT})
+def test_refused_storage_is_announced_and_answers_can_still_be_taken_away(new_page, site):
+    page = new_page()
+    page.context.add_init_script(REFUSE_STORAGE)
+    expect(progress(page, site).get_by_text("not being saved")).to_be_visible()
+    work = chapter(page, site).start()
+    expect(work.box.get_by_role("alert")).to_contain_text("not being saved")
+    work.check("correct", RIGHT)
+    assert export(page, "Export now") == file_of(sigmoid={"code": RIGHT, "solved": RIGHT})
 
 
 def test_storage_that_fills_up_is_announced_until_there_is_room(new_page, site):

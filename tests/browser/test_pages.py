@@ -56,13 +56,13 @@ def test_page_works_on_a_phone(new_page, site, page_name):
 
 
 @pytest.fixture
-def first_chapter(site):
-    return f"{site}/chapters/01_linear_regression.html"
+def first_chapter(chapter):
+    return chapter("linear_regression")
 
 
 def test_sliders_work_from_a_file(new_page, site_folder):
     page = new_page()
-    visit(page, (site_folder / "chapters/01_linear_regression.html").resolve().as_uri())
+    visit(page, next(site_folder.glob("chapters/*_linear_regression.html")).resolve().as_uri())
     assert all(pictures > 5 for _, pictures in page.evaluate(PICTURES_PER_SLIDER))
 
 
