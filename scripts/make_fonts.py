@@ -1,6 +1,6 @@
 """Cut the site's typefaces down to the weights and characters that a page needs.
 
-Usage: python scripts/make_fonts.py FOLDER
+Usage: python scripts/make_fonts.py FOLDER   (after `pip install "fonttools[woff]"`)
 
 The folder holds the whole fonts named below. All three families are under the Open Font License
 with no reserved name, and their notices stand beside the results.

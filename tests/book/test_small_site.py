@@ -29,7 +29,7 @@ CELLS = [
     ),
 ]
 FILES = {
-    "_toc.yml": "format: jb-book\nroot: a\nchapters: [{file: glossary}, {file: api}]",
+    "_toc.yml": "format: jb-book\nroot: a\nchapters: [{file: glossary, sections: [{file: api}]}]",
     "glossary.md": "# Glossary\n\n**Margin.** Room. <!-- has other senses -->\n\n"
     '**Odds.** A "ratio" \\<b> & more.\n\n**Odds ratio.** A factor.',
     "api.md": "# Library\n\n```{eval-rst}\n.. autoclass:: fitted.Fit\n   :members:\n```",
@@ -91,6 +91,11 @@ def test_a_term_is_marked_once_whole_and_only_in_its_own_sense(built):
 def test_a_link_spelt_as_in_jupyterlab_finds_its_heading(built):
     page = read(built, "a.html")
     assert page.select_one(page.find("a", string="below")["href"]).h2.text.startswith("Why, and")
+
+
+def test_the_contents_list_pages_at_any_depth(built):
+    listed = read(built, "a.html").select("#contents a")
+    assert [link["href"] for link in listed] == ["glossary.html", "api.html"]
 
 
 def test_the_librarys_page_has_fitted_attributes_and_source_but_no_filler(built):

@@ -26,6 +26,9 @@ def test_the_contents_lead_to_numbered_chapters_that_end_in_solutions(pytestconf
     assert "Figure1.1Alinethroughthepenguins" in text
     assert all(f"Bird{i}:" in text for i in (1, 2, 3))  # every step of a diagram
     assert "np.sqrt(np.mean(" in text.partition("Solutions")[2]
+    assert "minutestoread" in text and "RunAllCells" not in text
+    whole = squeezed("".join(page.extract_text() for page in book.pages))
+    assert "Goinglinkbylink" in whole  # a folded proof
 
     links = [link.get_object() for page in book.pages for link in page.annotations or []]
     assert any("/Dest" in link for link in links)

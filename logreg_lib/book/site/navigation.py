@@ -1,5 +1,6 @@
 """The contents that stand beside every page."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,11 +35,21 @@ def entry(app: Sphinx, name: str) -> Entry:
     )
 
 
+def _pages(app: Sphinx, tree: Any) -> Iterator[str]:
+    for name in tree.files():
+        yield name
+        for subtree in app.config.external_site_map[name].subtrees:
+            yield from _pages(app, subtree)
+
+
 def _add_contents(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
-    parts = app.config.external_site_map.root.subtrees
-    context["parts"] = [(p.caption or "", [entry(app, n) for n in p.files()]) for p in parts]
-    context["entries"] = [entry for _, entries in context["parts"] for entry in entries]
-    context["part"] = next((part.caption for part in parts if page in part.files()), "")
+    parts = [
+        (part.caption or "", [entry(app, name) for name in _pages(app, part)])
+        for part in app.config.external_site_map.root.subtrees
+    ]
+    context["parts"] = parts
+    context["entries"] = [listed for _, entries in parts for listed in entries]
+    context["part"] = next((part for part, es in parts if page in [e.name for e in es]), "")
     context["unbroken"] = unbroken
     top = doctree and doctree.next_node(nodes.section)
     sections = [child for child in top or [] if isinstance(child, nodes.section)]

@@ -47,7 +47,7 @@ def _replace_table(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 
 def _row(folder: Path, name: nodes.entry, *cells: nodes.entry) -> Row:
-    address = next((link["refuri"] for link in name.findall(nodes.reference)), "")
+    address = next((link.get("refuri", "") for link in name.findall(nodes.reference)), "")
     path = folder / address.replace(".html", ".ipynb")
     box = opening(nbformat.read(path, as_version=4)) if path.is_file() else None
     stops = [STOP in cell.astext() for cell in cells]
