@@ -63,7 +63,9 @@ def first_chapter(chapter):
 def test_sliders_work_from_a_file(new_page, site_folder):
     page = new_page()
     visit(page, next(site_folder.glob("chapters/*_linear_regression.html")).resolve().as_uri())
-    assert all(pictures > 5 for _, pictures in page.evaluate(PICTURES_PER_SLIDER))
+    positions = [int(s.get_attribute("max")) + 1 for s in page.locator(".explore input").all()]
+    assert positions
+    assert [pictures for _, pictures in page.evaluate(PICTURES_PER_SLIDER)] == positions
 
 
 def test_a_still_picture_shows_without_scripts(new_page, first_chapter):
