@@ -14,7 +14,7 @@ from logreg_lib.book.notebooks.structure import tasks
 from logreg_lib.cli import main
 from logreg_lib.cli.assignments import assignment
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 CHAPTER = "02_probability.ipynb"
 
 

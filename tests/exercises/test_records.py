@@ -13,7 +13,7 @@ import pytest
 from logreg_lib import exercises
 from logreg_lib.book.notebooks.structure import tasks
 
-CHAPTERS = Path(__file__).parent.parent / "chapters"
+CHAPTERS = Path(__file__).parents[2] / "chapters"
 
 
 def chapter_of(exercise):
