@@ -5,10 +5,13 @@ import time
 
 
 def race(contenders, seconds=3.0, clock=time.perf_counter):
-    """The median time of each function, taking turns for about `seconds` and 5 rounds at least."""
+    """The median time of each function, taking turns for about `seconds`.
+
+    There are five rounds at least, unless they would take over a minute.
+    """
     times = {name: [] for name in contenders}
-    deadline, rounds = time.perf_counter() + seconds, 0
-    while rounds < 5 or (time.perf_counter() < deadline and rounds < 300):
+    began, rounds = time.perf_counter(), 0
+    while rounds < 300 and time.perf_counter() - began < (seconds if rounds >= 5 else 60):
         for name, function in contenders.items():
             start = clock()
             function()

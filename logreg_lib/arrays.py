@@ -54,8 +54,8 @@ def row_blocks(X: Array, entries: int = 8 * CACHED) -> list[slice]:
 
 def dot(A: Any, B: Any) -> Array:
     """A @ B, by a route that lets other threads run meanwhile, unless that would copy A or B."""
-    whole = all(isinstance(M, np.ndarray) and M.flags.forc for M in (A, B))
-    return np.dot(A, B) if whole else A @ B
+    dense = isinstance(A, np.ndarray) and isinstance(B, np.ndarray)
+    return A.dot(B) if dense and A.flags.forc and B.flags.forc else A @ B
 
 
 def pick(X: Any, rows: Any) -> Array:

@@ -136,7 +136,7 @@ class Point:
         J, value = self.objective, self._mean_loss[1]
         if J.l2 or J.l1:
             w = self.params[J.model.penalised]
-            value += float(J.l2 / 2 * (w @ w) + J.l1 * np.abs(w).sum())
+            value += float(J.l2 and J.l2 / 2 * (w @ w)) + float(J.l1 and J.l1 * np.abs(w).sum())
         return value
 
     @cached_property

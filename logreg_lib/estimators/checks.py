@@ -121,6 +121,8 @@ def check_vector(values: Any, name: str, n: int, dtype: Any = None) -> Array:
             vector = np.asarray(vector, dtype)
         except ValueError as error:
             raise ValueError(f"{name} must hold numbers: {error}.") from None
+    if vector.dtype.kind in "iub":
+        return vector
     if (bad := ~np.isfinite(vector) if vector.dtype.kind == "f" else pd.isna(vector)).any():
         raise ValueError(f"{name} is missing, NaN or infinite in row {bad.argmax()}.")
     return vector

@@ -73,8 +73,8 @@ def lasso(H: Array, gradient: Array, start: Array, l1: Array) -> Array:
 def step_with_signs(H: Array, slope: Array, signs: Array, new: Array, free: Array) -> Array:
     """Newton's step in the free weights, but for `new` ones that would set off the wrong way."""
     while True:
-        step, moving = np.zeros_like(slope), np.flatnonzero(free)
-        step[moving] = np.linalg.solve(H[moving][:, moving], -slope[moving])
+        step, moving = np.zeros(len(slope)), free.nonzero()[0]
+        step[moving] = np.linalg.solve(H.take(moving, 0).take(moving, 1), -slope[moving])
         wrong = new & (step * signs < 0)
         if not wrong.any():
             return step
