@@ -19,7 +19,7 @@ INVERSE = 4  # multiplications for each of a matrix's d³, to invert it or to so
 MOST_PARAMETERS = 2000  # beyond this, solving with a Hessian takes seconds
 MOST_NUMBERS = 30_000_000  # in the matrices of a sketch: 240 MB
 ROWS_PER_COLUMN = 15  # a sample of this many knows every direction's curvature to about a half
-FEWEST_ROWS = 1000
+FEWEST_ROWS = 1000  # enough to know one column's variance to a tenth
 THINNING = 8  # a sample of a tall table keeps one row in this many
 
 

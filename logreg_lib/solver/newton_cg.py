@@ -54,8 +54,7 @@ class NewtonCG:
     def step(self, point: Point, t: int, memory: Step | None) -> tuple[Point, Step]:
         J: Any = point.objective
         account = memory.learned if memory else Account()
-        # Ten steps are usual, and each takes one or two products at the least.
-        if not self.diagonal and costs.hessian(J) < max(account.last / 2, account.spent / 10, 1.5):
+        if not self.diagonal and hessian_pays(J, account):
             new, step = exact_newton(J).step(point, t, None)
             return new, step._replace(learned=replace(account, sketch=None))
         moved = score_change(memory.origin, point) if memory else np.inf
@@ -82,11 +81,21 @@ class NewtonCG:
         """
         price, old = costs.matrix_sketch(J), account.sketch
         diagonal = self.diagonal or price > ALLOWANCE + account.spent
-        earned = moved < STALE or account.since > (2 if diagonal else 1 + price)
+        price = 1 + (1 if diagonal else price)  # drawing the sample costs a product too
+        earned = moved < STALE or account.since > price
         if old and old.is_diagonal == diagonal and not (account.drift > STALE and earned):
             return account
         new = sketch(J, curvature, diagonal)
         return Account(new, None if J.l1 else new.inverse(), spent=account.spent)
+
+
+def hessian_pays(J: Objective, account: Account) -> bool:
+    """Whether the exact Hessian costs less than the products that a step would take.
+
+    The last step is a guide to that, discounted by half. So is a tenth of all that has been spent,
+    which catches a run of many short steps. And a step takes one or two products at the least.
+    """
+    return costs.hessian(J) < max(account.last / 2, account.spent / 10, 1.5)
 
 
 def single_precision_pays(J: Objective, guess: Any) -> bool:
