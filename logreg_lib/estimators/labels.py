@@ -34,7 +34,8 @@ def encode_labels(y: Array) -> tuple[Array, Array]:
 
 def positions(seen: Array, classes: Array) -> Array:
     """Where each label of a chunk stands among a stream's classes."""
-    found = pd.Index(classes.tolist(), dtype=object).get_indexer(seen.tolist())
+    place = {label: k for k, label in enumerate(classes.tolist())}
+    found = np.array([place.get(label, -1) for label in seen.tolist()])
     if (found < 0).any():
         raise ValueError(
             f"y holds {seen[found < 0].tolist()}, but the classes are {classes.tolist()}. "

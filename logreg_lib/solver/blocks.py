@@ -27,16 +27,17 @@ PER_PARAMETER = 20  # every block makes its own gradient, so it must be much lar
 class Sum:
     """The curvature of several parts of an objective together."""
 
-    parts: Sequence[Any]
+    parts: Sequence[Any]  # one for each block of rows
+    others: Sequence[Any] = ()  # such as a stream's past, which is too little work for a thread
+
+    def add(self, measure: Callable[[Any], Array]) -> Array:
+        return sum(map(measure, self.others), total(measure, self.parts))
 
     def matrix(self) -> Array:
-        return total(lambda part: part.matrix(), self.parts)
-
-    def diagonal(self) -> Array:
-        return total(lambda part: part.diagonal(), self.parts)
+        return self.add(lambda part: part.matrix())
 
     def times(self, V: Array) -> Array:
-        return total(lambda part: part.times(V), self.parts)
+        return self.add(lambda part: part.times(V))
 
 
 class InBlocks(Objective):

@@ -84,16 +84,16 @@ class WithPast(InBlocks):
         return z, value + old[-1], lambda: gradient() + old[:-1]
 
     def curvature(self, z: Array, caution: float = 0.0) -> Any:
-        return Sum([*super().curvature(z, caution).parts, *self.past])
+        return Sum(super().curvature(z, caution).parts, self.past)
 
     def add_up(self, measure: Callable[..., Array], curvature: Any, *more: Any) -> Any:
         """A stream's sketch is always a diagonal one: add the past's squares and sums to it."""
-        found = super().add_up(measure, Sum(curvature.parts[: len(self.blocks)]), *more)
-        past, K = Sum(self.past), self.linear.K or 1
-        squares = past.diagonal().reshape(-1, K).T
+        found, K = super().add_up(measure, curvature, *more), self.linear.K or 1
+        squares = np.sum([part.diagonal() for part in self.past], axis=0).reshape(-1, K).T
         found[0, :, : squares.shape[1]] += squares
         if self.linear.intercept:
-            found[1] += np.einsum("jkk->kj", past.times(bias_axes(self.linear)).reshape(-1, K, K))
+            sums = np.sum([part.times(bias_axes(self.linear)) for part in self.past], axis=0)
+            found[1] += np.einsum("jkk->kj", sums.reshape(-1, K, K))
         return found
 
 
