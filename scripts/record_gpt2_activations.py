@@ -1,12 +1,12 @@
 """Remake the activations from which chapter 23 works offline.
 
-    python scripts/record_gpt2_activations.py traces snippets passages
+    python scripts/record_gpt2_activations.py traces sentences passages
 
 Name the parts that you want. On one thread they take seconds, a minute and six minutes.
 """
 
 import argparse
-import re
+from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
@@ -27,27 +27,27 @@ def features(gpt2, texts):
     return np.array([activations.mean_features(gpt2, text) for text in tqdm(texts, unit="text")])
 
 
-def shuffled_or_not():
-    """Twelve words from each of 800 passages, with no capitals or stops to give the order away."""
-    table, rng = datasets.columns("austen_passages"), np.random.default_rng(0)
-    others = table["text"][table["novel"] != "Pride and Prejudice"]
-    texts, in_order = [], np.arange(800) % 2
-    for passage, keep in zip(rng.choice(others, 800, replace=False), in_order):
-        words = re.findall(r"[a-z]+(?:'[a-z]+)?", passage.lower())[20:32]
-        texts.append(" ".join(words if keep else rng.permutation(words)))
-    return texts, in_order
+def record_sentences(gpt2):
+    """Each line of events.txt is a subject, a verb and an object. It is written both ways round."""
+    lines = Path(__file__).with_name("events.txt").read_text(encoding="utf-8").splitlines()
+    texts, nouns = [], []
+    for subject, verb, thing in map(str.split, lines):
+        texts += [f"The {subject} {verb} the {thing}.", f"The {thing} {verb} the {subject}."]
+        nouns += [subject, thing]
+    X, sensible = features(gpt2, texts), [1, 0] * len(lines)
+    activations.save_features(X, activations.SENTENCES, texts=texts, sensible=sensible)
+    rows = np.array([activations.word_embedding(gpt2, noun) for noun in nouns])
+    activations.save_features(rows, activations.NOUNS, words=nouns)
 
 
 def main():
     parser = argparse.ArgumentParser(description="Remake chapter 23's recorded activations.")
-    parser.add_argument("parts", nargs="+", choices=["traces", "snippets", "passages"])
+    parser.add_argument("parts", nargs="+", choices=["traces", "sentences", "passages"])
     parts, gpt2 = parser.parse_args().parts, load_pretrained()
     if "traces" in parts:
         activations.save_traces([activations.trace(gpt2, text) for text in TEXTS])
-    if "snippets" in parts:
-        texts, in_order = shuffled_or_not()
-        X = features(gpt2, texts)
-        activations.save_features(X, activations.SNIPPETS, texts=texts, in_order=in_order)
+    if "sentences" in parts:
+        record_sentences(gpt2)
     if "passages" in parts:
         texts = datasets.columns("austen_passages")["text"]
         activations.save_features(features(gpt2, texts), activations.PASSAGES)

@@ -13,7 +13,8 @@ from logreg_lib.links import softmax
 from logreg_lib.transformer.language_model import LanguageModel
 
 FOLDER = Path(__file__).with_name("distilgpt2")
-TRACES, PASSAGES, SNIPPETS = (FOLDER / f"{name}.npz" for name in ("traces", "passages", "snippets"))
+TRACES, PASSAGES = FOLDER / "traces.npz", FOLDER / "passages.npz"
+SENTENCES, NOUNS = FOLDER / "sentences.npz", FOLDER / "nouns.npz"
 REFERENCE = FOLDER / "reference.json"
 LOGIT_STEP = 1 / 64  # recorded logits are rounded to multiples of this
 FEATURE_STEP = 1 / 3  # and tables of features to this many of their column's standard deviations
@@ -67,6 +68,11 @@ def mean_features(model: LanguageModel, text: str) -> Array:
     return model.features(model.tokeniser.encode(text)).mean(axis=0)
 
 
+def word_embedding(model: LanguageModel, word: str) -> Array:
+    """A word's row in the table of tokens, after a space; or the mean of its pieces' rows."""
+    return model.tables["tokens"][model.tokeniser.encode(f" {word}")].mean(axis=0)
+
+
 def save_traces(traces: Sequence[Trace], file: Path = TRACES) -> None:
     """Record traces, rounding their logits to whole steps so that they compress."""
     arrays: dict[str, Any] = {"traces": len(traces)}
@@ -110,17 +116,27 @@ def recorded_passages() -> Array:
     return read_features(PASSAGES)
 
 
-def recorded_snippets() -> tuple[list[str], Array, Array]:
-    """800 runs of twelve words by Austen: their text, `mean_features`, and 1 if not shuffled.
+def recorded_sentences() -> tuple[list[str], Array, Array]:
+    """400 made-up sentences: their text, `mean_features`, and 1 for those that make sense.
 
-    Each is from a different passage, and none is from *Pride and Prejudice*.
+    Rows 2i and 2i + 1 are twins, with their nouns exchanged. No other row has their nouns or verb.
 
-    >>> texts, X, in_order = recorded_snippets()
-    >>> X.shape, int(in_order.sum())
-    ((800, 768), 400)
+    >>> texts, X, sensible = recorded_sentences()
+    >>> texts[:2], sensible[:2].tolist(), X.shape
+    (['The chef baked the pie.', 'The pie baked the chef.'], [1, 0], (400, 768))
     """
-    with np.load(SNIPPETS) as stored:
-        return stored["texts"].tolist(), read_features(SNIPPETS), stored["in_order"].astype(int)
+    with np.load(SENTENCES) as stored:
+        return stored["texts"].tolist(), read_features(SENTENCES), stored["sensible"].astype(int)
+
+
+def recorded_nouns() -> dict[str, Array]:
+    """distilgpt2's `word_embedding` of each noun in `recorded_sentences()`.
+
+    >>> recorded_nouns()["chef"].shape
+    (768,)
+    """
+    with np.load(NOUNS) as stored:
+        return dict(zip(stored["words"].tolist(), read_features(NOUNS)))
 
 
 def recorded_reference() -> dict[str, Any]:

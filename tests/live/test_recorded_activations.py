@@ -35,8 +35,16 @@ def test_a_sample_of_passages_from_every_novel_is_the_models(gpt2):
     assert steps.max() < 0.51
 
 
-def test_a_sample_of_snippets_of_both_kinds_is_the_models(gpt2):
-    texts, recorded, _ = activations.recorded_snippets()
-    live = np.array([activations.mean_features(gpt2, text) for text in texts[::41]])
-    steps = np.abs(live - recorded[::41]) / (activations.FEATURE_STEP * recorded.std(axis=0))
+def test_a_sample_of_sentences_of_both_kinds_is_the_models(gpt2):
+    texts, recorded, _ = activations.recorded_sentences()
+    live = np.array([activations.mean_features(gpt2, text) for text in texts[::21]])
+    steps = np.abs(live - recorded[::21]) / (activations.FEATURE_STEP * recorded.std(axis=0))
     assert steps.max() < 0.51
+
+
+def test_each_nouns_embedding_is_the_models(gpt2):
+    nouns = activations.recorded_nouns()
+    recorded = np.array(list(nouns.values()))
+    live = np.array([activations.word_embedding(gpt2, noun) for noun in nouns])
+    assert (np.abs(live - recorded) / (activations.FEATURE_STEP * live.std(axis=0))).max() < 0.51
+    assert_array_equal(activations.word_embedding(gpt2, "the"), gpt2.tables["tokens"][262])

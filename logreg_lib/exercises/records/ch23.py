@@ -165,7 +165,7 @@ def pool(states: Array, lengths: Array) -> Array:
 def _probed(rng: Generator) -> list[tuple]:
     X, y = np.array([[0.0, 3], [20, 4], [10, 1], [20, 0]]), np.array([0, 0, 1, 1])
     X_test, y_test = np.array([[0.0, 1], [2, 9], [1, 0], [3, 1.5]]), np.array([1, 0, 1, 0])
-    _, features, in_order = activations.recorded_snippets()
+    _, features, sensible = activations.recorded_sentences()
     rare = np.flatnonzero(np.arange(200) % 6 != 1)  # so that the classes differ in size
     cases = [(X, y, X_test, y_test)]
     for start, rows in [
@@ -176,7 +176,7 @@ def _probed(rng: Generator) -> list[tuple]:
         (int(rng.integers(700)), rare),
     ]:
         table = features[:, start : start + 60]
-        cases.append((table[rows], in_order[rows], table[500:], in_order[500:]))
+        cases.append((table[rows], sensible[rows], table[200:], sensible[200:]))
     return cases
 
 

@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
@@ -153,62 +154,61 @@ def confidence(traces):
     assert traces[1].label_p[5] > 0.9 and traces[1].label_p[6] < 0.5
 
 
-@after_cell("g23prb06")
-def the_snippets(words, in_order, pairs):
-    """We took 800 snippets of twelve words
-    shuffled the words of half of them
-    from which no snippet comes
-    most pairs in a test snippet never occurred in training
+@after_cell("g23prb04")
+def the_sentences(words, sensible):
+    """We made up 200 short sentences, and gave each a twin with its two nouns exchanged
+    No noun or verb is used outside its own pair of twins
+    not one of our 200 subjects stands before its verb in *Pride and Prejudice*
     """
-    assert [len(snippet) for snippet in words] == [12] * 800 and in_order.sum() == 400
-    novel = " ".join(re.findall("[a-z']+", datasets.pride_and_prejudice().lower()))
-    assert not any(" ".join(snippet) in novel for snippet in words[1::2])
-    seen = {pair for own in pairs[:400] for pair in own}
-    assert np.mean([pair in seen for own in pairs[500:] for pair in own]) < 0.3
+    assert sensible.tolist() == [1, 0] * 200
+    assert [[own[i] for i in (0, 4, 2, 3, 1)] for own in words[::2]] == words[1::2]
+    assert len({word for own in words for word in own} - {"the"}) == 600
+    novel = set(pairwise(re.findall("[a-z']+", datasets.pride_and_prejudice().lower())))
+    assert not any((own[1], own[2]) in novel for own in words[::2])
 
 
 @after_cell("g23prb09")
 def pre_training_wins(trials):
-    """0.5 ± 0.051
-    the probe is right about nine times in ten, far ahead of both rivals that know only the snippets
-    Pairs of words manage about 0.7
-    does a little better still, at about 0.94
-    the full probe's 0.9
+    """the probe is right more than four times in five
+    The embeddings alone get about 0.72, so the blocks add something
+    the full probe's 0.82
     """
-    last = {name: results[-1] for name, results in trials.items()}
-    assert [round(row.mean(), 1) for row in last.values()] == [0.5, 0.7, 0.9, 0.9], last
-    assert all((last["GPT-2"] > last[name] + 0.1).all() for name in ["words", "pairs"])
-    assert (last["one novel"] > last["GPT-2"]).all() and abs(last["one novel"].mean() - 0.94) < 0.01
+    probe, embeddings = trials["GPT-2"][-1], trials["embeddings"][-1]
+    assert abs(probe.mean() - 0.82) < 0.01 and abs(embeddings.mean() - 0.72) < 0.01
+    assert (probe > embeddings).sum() >= 9
 
 
 @after_cell("g23prb09")
-def few_labels(trials):
-    """The probe falls to about 0.7
-    single feature loses almost nothing
+def more_labels(trials):
+    """The embeddings and GPT-2, but not the counts
+    The counts stay at exactly 0.5
     """
-    few, _, many = trials["one novel"].mean(axis=1)
-    assert round(trials["GPT-2"][0].mean(), 1) == 0.7 and many - few < 0.02
+    assert (trials["counts"] == 0.5).all()
+    for name in ["embeddings", "GPT-2"]:
+        assert (np.diff(trials[name].mean(axis=1)) > 0.04).all()
 
 
 @after_cell("g23prb09")
-def the_pairs_are_a_fair_rival(snippets, in_order, trials):
-    """Pairs of words manage about 0.7"""
-    raw = CountVectorizer(token_pattern=r"\S+", ngram_range=(2, 2)).fit_transform(snippets)
-    best = []  # every pair, unscaled, and with the strength that suits the test rows best
-    for seed in range(5):
-        order = np.random.default_rng(seed).permutation(800)
-        train, test = order[:400], order[500:]
-        fits = [LogisticRegression(C=C).fit(raw[train], in_order[train]) for C in (0.1, 1, 100)]
-        best.append(max(fit.score(raw[test], in_order[test]) for fit in fits))
-    assert np.mean(best) < 0.75 and np.mean(best) - trials["pairs"][-1].mean() < 0.05
+def no_rival_was_held_back(sentences, words, differences, sensible, trials):
+    """counting our own rows cannot answer it"""
+    pieces = CountVectorizer(analyzer="char_wb", ngram_range=(2, 4)).fit(sentences)
+    first, second = (pieces.transform([own[i] for own in words]) for i in (1, 4))
+    for table, most in [(first - second, 0.62), (differences, trials["GPT-2"][-1].mean() - 0.04)]:
+        best = []  # unscaled, and with the strength that suits the test rows best
+        for seed in range(10):
+            order = np.random.default_rng(seed).permutation(np.arange(400).reshape(200, 2)).ravel()
+            train, test = order[:200], order[260:]
+            fits = [LogisticRegression(C=C).fit(table[train], sensible[train]) for C in (0.01, 1)]
+            best.append(max(fit.score(table[test], sensible[test]) for fit in fits))
+        assert np.mean(best) < most, best
 
 
 @after_cell("g23prb02")
-def one_feature(features, in_order):
-    """0.75 ± 0.011"""
+def one_feature(features, sensible):
+    """0.63 ± 0.011"""
     solution = exercises.get("one_feature_accuracy")
-    found = solution(features[:400], in_order[:400], features[400:], in_order[400:])
-    assert abs(found - 0.75) < 0.006
+    found = solution(features[:200], sensible[:200], features[200:], sensible[200:])
+    assert abs(found - 0.63) < 0.006
 
 
 @after_cell("e40eb417")

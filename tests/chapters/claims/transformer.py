@@ -4,7 +4,6 @@ from scipy.stats import norm
 
 from logreg_lib import Objective, categorical_cross_entropy, minimize, numerical_gradient, optim
 from logreg_lib.exercises.records.ch21 import my_forward
-from logreg_lib.network import Network
 from logreg_lib.transformer import Transformer
 
 from claiming import after_cell
@@ -98,21 +97,19 @@ def the_rule_is_rough(both_heads, embed, Wo, verbs):
     assert (verbs @ (rows + both_heads(rows) @ Wo)[-1]).argmax() == 0  # "is"
 
 
-@after_cell("6266dc43")
-def the_puzzle(model, run, train, test):
+@after_cell("a21trap3")
+def the_puzzle(model, run, train, test, trap):
     """It has solved the puzzle
     From other starts it does as well, or nearly: now and then, one digit is never learned
+    The transformer gets all of them, or nearly
     """
     assert right_answers(model, run.params, test).mean() > 0.98
     J = Objective(model, categorical_cross_entropy, train[:, :-1], train[:, 1:])
-    shares = []
-    for seed in (1, 2):
-        start = model.initial(seed=seed, scale=0.1).astype(float)
-        batches = optim.Minibatches(16, epochs=1)
-        fit = minimize(J, start, optim.Adam(0.005), batches=batches, progress=False)
-        right = right_answers(model, fit.params, test)
-        shares.append(sorted(right[test[:, 8] == digit].mean() for digit in range(8)))
-    assert all(by_digit[1] > 0.9 for by_digit in shares)
+    batches = optim.Minibatches(16, epochs=1)
+    fit = minimize(J, model.initial(seed=1, scale=0.1), optim.Adam(0.005), batches=batches)
+    right = right_answers(model, fit.params, test)
+    assert sorted(right[test[:, 8] == digit].mean() for digit in range(8))[1] > 0.9
+    assert all(right_answers(model, p, trap).mean() > 0.97 for p in (run.params, fit.params))
 
 
 @after_cell("6266dc43")
@@ -130,26 +127,24 @@ def silencing_a_head(learned, test):
     assert first < 0.25 and second > 0.6
 
 
-@after_cell("a15e2b55")
-def the_rivals(each_losses, network, model, test):
-    """Both learn that the answer is one of the eight letters, and little more
-    with about as many parameters as the transformer
+@after_cell("a21trap3")
+def the_network(by_network, network, model, test, trap):
+    """it gets six times as many parameters
+    So it can, nearly always
+    and the network almost none
     """
-    one_of_eight = -np.log((test[:, :8] == test[:, 9:10]).mean(axis=1)).mean()
-    for losses in each_losses:
-        assert one_of_eight - 0.1 < min(losses) < np.log(26) - 0.5
-    assert abs(network.size / model.size - 1) < 0.02
+    assert round(network.size / model.size) == 6
+    assert np.mean(by_network(test) == test[:, 9]) > 0.95
+    assert np.mean(by_network(trap) == trap[:, 9]) < 0.03
 
 
-@after_cell("a15e2b55")
-def a_wider_network_gets_there(asked, network, unseen, test):
-    """The network can, if we make it three times as wide and let it read every line eight times"""
-    wide = Network(306, width=3 * network.width, K=34)
-    seen = np.eye(34, dtype=np.float32)[asked[:, :9]].reshape(-1, 306)
-    J = Objective(wide, categorical_cross_entropy, seen, asked[:, 9])
-    start, batches = wide.initial(seed=0).astype(np.float32), optim.Minibatches(64, epochs=8)
-    fit = minimize(J, start, optim.Adam(0.01), batches=batches, progress=False)
-    assert np.mean(wide.forward(fit.params, unseen)[0].argmax(axis=1) == test[:, 9]) > 0.9
+@after_cell("a21trap4")
+def the_five_holes(moved):
+    """so those weights never moved
+    The network has learned 203 separate facts
+    """
+    assert np.argwhere(moved == 0).tolist() == [[2, ord(vowel) - ord("a")] for vowel in "aeiou"]
+    assert (moved > 0.2 * moved.max()).sum() == 203
 
 
 @after_cell("2b474c60")
