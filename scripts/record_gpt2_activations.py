@@ -30,14 +30,13 @@ def features(gpt2, texts):
 def record_sentences(gpt2):
     """Each line of events.txt is a subject, a verb and an object. It is written both ways round."""
     lines = Path(__file__).with_name("events.txt").read_text(encoding="utf-8").splitlines()
-    texts, nouns = [], []
+    texts, words = [], " ".join(lines).split()
     for subject, verb, thing in map(str.split, lines):
         texts += [f"The {subject} {verb} the {thing}.", f"The {thing} {verb} the {subject}."]
-        nouns += [subject, thing]
     X, sensible = features(gpt2, texts), [1, 0] * len(lines)
     activations.save_features(X, activations.SENTENCES, texts=texts, sensible=sensible)
-    rows = np.array([activations.word_embedding(gpt2, noun) for noun in nouns])
-    activations.save_features(rows, activations.NOUNS, words=nouns)
+    rows = np.array([activations.word_embedding(gpt2, word) for word in words])
+    activations.save_features(rows, activations.EMBEDDINGS, words=words)
 
 
 def main():

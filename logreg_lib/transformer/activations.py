@@ -14,7 +14,7 @@ from logreg_lib.transformer.language_model import LanguageModel
 
 FOLDER = Path(__file__).with_name("distilgpt2")
 TRACES, PASSAGES = FOLDER / "traces.npz", FOLDER / "passages.npz"
-SENTENCES, NOUNS = FOLDER / "sentences.npz", FOLDER / "nouns.npz"
+SENTENCES, EMBEDDINGS = FOLDER / "sentences.npz", FOLDER / "embeddings.npz"
 REFERENCE = FOLDER / "reference.json"
 LOGIT_STEP = 1 / 64  # recorded logits are rounded to multiples of this
 FEATURE_STEP = 1 / 3  # and tables of features to this many of their column's standard deviations
@@ -129,14 +129,14 @@ def recorded_sentences() -> tuple[list[str], Array, Array]:
         return stored["texts"].tolist(), read_features(SENTENCES), stored["sensible"].astype(int)
 
 
-def recorded_nouns() -> dict[str, Array]:
-    """distilgpt2's `word_embedding` of each noun in `recorded_sentences()`.
+def recorded_embeddings() -> dict[str, Array]:
+    """distilgpt2's `word_embedding` of each noun and verb in `recorded_sentences()`.
 
-    >>> recorded_nouns()["chef"].shape
+    >>> recorded_embeddings()["chef"].shape
     (768,)
     """
-    with np.load(NOUNS) as stored:
-        return dict(zip(stored["words"].tolist(), read_features(NOUNS)))
+    with np.load(EMBEDDINGS) as stored:
+        return dict(zip(stored["words"].tolist(), read_features(EMBEDDINGS)))
 
 
 def recorded_reference() -> dict[str, Any]:

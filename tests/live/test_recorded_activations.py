@@ -42,9 +42,9 @@ def test_a_sample_of_sentences_of_both_kinds_is_the_models(gpt2):
     assert steps.max() < 0.51
 
 
-def test_each_nouns_embedding_is_the_models(gpt2):
-    nouns = activations.recorded_nouns()
-    recorded = np.array(list(nouns.values()))
-    live = np.array([activations.word_embedding(gpt2, noun) for noun in nouns])
+def test_each_words_embedding_is_the_models(gpt2):
+    words = activations.recorded_embeddings()
+    recorded = np.array(list(words.values()))
+    live = np.array([activations.word_embedding(gpt2, word) for word in words])
     assert (np.abs(live - recorded) / (activations.FEATURE_STEP * live.std(axis=0))).max() < 0.51
     assert_array_equal(activations.word_embedding(gpt2, "the"), gpt2.tables["tokens"][262])

@@ -156,9 +156,9 @@ def confidence(traces):
 
 @after_cell("g23prb04")
 def the_sentences(words, sensible):
-    """We made up 200 short sentences, and gave each a twin with its two nouns exchanged
+    """We made up 200 sensible sentences, and gave each a nonsense twin by exchanging its nouns
     No noun or verb is used outside its own pair of twins
-    not one of our 200 subjects stands before its verb in *Pride and Prejudice*
+    the other 199 openings never occur in *Pride and Prejudice*
     """
     assert sensible.tolist() == [1, 0] * 200
     assert [[own[i] for i in (0, 4, 2, 3, 1)] for own in words[::2]] == words[1::2]
@@ -170,7 +170,7 @@ def the_sentences(words, sensible):
 @after_cell("g23prb09")
 def pre_training_wins(trials):
     """the probe is right more than four times in five
-    The embeddings alone get about 0.72, so the blocks add something
+    The nouns' embeddings get about 0.72
     the full probe's 0.82
     """
     probe, embeddings = trials["GPT-2"][-1], trials["embeddings"][-1]
@@ -188,6 +188,11 @@ def more_labels(trials):
         assert (np.diff(trials[name].mean(axis=1)) > 0.04).all()
 
 
+def split_twins(seed):
+    order = np.random.default_rng(seed).permutation(np.arange(400).reshape(200, 2)).ravel()
+    return order[:200], order[260:]
+
+
 @after_cell("g23prb09")
 def no_rival_was_held_back(sentences, words, differences, sensible, trials):
     """counting our own rows cannot answer it"""
@@ -195,12 +200,24 @@ def no_rival_was_held_back(sentences, words, differences, sensible, trials):
     first, second = (pieces.transform([own[i] for own in words]) for i in (1, 4))
     for table, most in [(first - second, 0.62), (differences, trials["GPT-2"][-1].mean() - 0.04)]:
         best = []  # unscaled, and with the strength that suits the test rows best
-        for seed in range(10):
-            order = np.random.default_rng(seed).permutation(np.arange(400).reshape(200, 2)).ravel()
-            train, test = order[:200], order[260:]
+        for train, test in map(split_twins, range(10)):
             fits = [LogisticRegression(C=C).fit(table[train], sensible[train]) for C in (0.01, 1)]
             best.append(max(fit.score(table[test], sensible[test]) for fit in fits))
         assert np.mean(best) < most, best
+
+
+@after_cell("g23prb09")
+def nouns_times_verbs(words, embedding, differences, sensible, trials):
+    """If we multiply each of their columns by each of the verb's, they overtake the probe"""
+    nouns, verbs = differences.astype(float), np.array([embedding[own[2]] for own in words])
+    verbs = verbs - verbs.mean(axis=0)
+    # The 768² products have these inner products, and an L2 fit depends on nothing else.
+    values, axes = np.linalg.eigh((nouns @ nouns.T) * (verbs @ verbs.T))
+    table, right = axes * np.sqrt(np.maximum(values, 0) / values.mean()), []
+    for train, test in map(split_twins, range(10)):
+        fit = LogisticRegression(C=10).fit(table[train], sensible[train])
+        right.append(fit.score(table[test], sensible[test]))
+    assert np.mean(right) > trials["GPT-2"][-1].mean() + 0.01
 
 
 @after_cell("g23prb02")

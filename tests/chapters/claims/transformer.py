@@ -141,10 +141,10 @@ def the_network(by_network, network, model, test, trap):
 @after_cell("a21trap4")
 def the_five_holes(moved):
     """so those weights never moved
-    The network has learned 203 separate facts
+    The network has learned a separate fact for each blue square
     """
     assert np.argwhere(moved == 0).tolist() == [[2, ord(vowel) - ord("a")] for vowel in "aeiou"]
-    assert (moved > 0.2 * moved.max()).sum() == 203
+    assert (moved > 0.2 * moved.max()).sum() == 8 * 26 - 5
 
 
 @after_cell("2b474c60")
