@@ -24,7 +24,7 @@ lab: $(VENV)/.installed
 	$(BIN)/jupyter-lab chapters/welcome.ipynb
 
 test: $(VENV)/.installed
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadscope --no-loadscope-reorder
 
 test-released: $(VENV)/.installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto tests/released

@@ -2,7 +2,7 @@
 
     python scripts/record_gpt2_activations.py traces sentences passages
 
-Name the parts that you want. On one thread they take seconds, a minute and six minutes.
+Name the parts that you want. On one thread the passages take six minutes.
 """
 
 import argparse

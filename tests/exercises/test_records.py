@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
+from passing import passes
 
 from logreg_lib import exercises
 from logreg_lib.book.notebooks.structure import tasks
@@ -74,9 +75,9 @@ def alternatives(exercise):
 
 def test_no_verdict_hangs_on_the_random_draw(exercise):
     for seed in range(1, 6):
-        check = exercise.redrawn(seed).check
-        assert not [name for name, right in alternatives(exercise).items() if not check(right)]
-        assert not [name for name, wrong in exercise.key.mistakes.items() if check(wrong)]
+        drawn = exercise.redrawn(seed)
+        assert not [name for name, f in alternatives(exercise).items() if not drawn.check(f)]
+        assert not [name for name, f in exercise.key.mistakes.items() if passes(drawn, f)]
 
 
 def test_differently_written_solutions_pass(exercise):

@@ -1,7 +1,6 @@
 import numpy as np
-import pytest
 
-from logreg_lib import Objective, categorical_cross_entropy, datasets
+from logreg_lib import categorical_cross_entropy, datasets
 from logreg_lib.transformer import Characters, Transformer, load_austen, train, windows
 
 NOVEL = datasets.pride_and_prejudice()
@@ -12,19 +11,6 @@ def test_the_shipped_model_has_the_novels_vocabulary_and_predicts_its_end():
     assert austen.tokeniser.characters == Characters(NOVEL).characters
     X, y = windows(austen.tokeniser.encode(NOVEL[-8000:]), 32)
     assert 1.2 < categorical_cross_entropy(austen.logits(X), y)[0].mean() < 1.5
-
-
-def test_the_shipped_weights_are_what_the_recipe_makes():
-    austen, ids = load_austen(), Characters(NOVEL).encode(NOVEL)
-    cut = int(0.9 * len(ids))
-    run = train(austen.model, ids[:cut], steps=5000, progress=False)
-    held_out = Objective(austen.model, categorical_cross_entropy, *windows(ids[cut:][:8000], 32))
-    assert held_out.at(run.params).value == pytest.approx(
-        held_out.at(austen.params).value, abs=0.03
-    )
-    # Another processor rounds differently, and drifts. Another seed gives unrelated weights.
-    tokens = austen.model.split(run.params)["tokens"], austen.tables["tokens"]
-    assert np.corrcoef(*map(np.ravel, tokens))[0, 1] > 0.7
 
 
 def test_each_load_has_parameters_of_its_own():

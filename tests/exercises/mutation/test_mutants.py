@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from mutation.mutants import define, mutants
 from mutation.slips import other_forms
+from passing import passes
 
 from logreg_lib import exercises
 
@@ -36,7 +37,7 @@ def test_the_survivors_are_exactly_the_listed_equivalents(exercise):
     )
     changed = mutants(exercise.definition)
     survivors = {
-        slip for slip, source in changed.items() if exercise.check(define(source, exercise))
+        slip for slip, source in changed.items() if passes(exercise, define(source, exercise))
     }
     listed = set(EQUIVALENT.get(exercise.id, {}))
     assert len(changed) > len(survivors)
