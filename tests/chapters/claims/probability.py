@@ -37,7 +37,7 @@ def giants_drag_the_line(gentoo, line_with_giants):
 
 @after_cell("97238872")
 def the_sigmoid_undoes_the_logit(z):
-    """To turn a score into a probability, solve that equation for $p$"""
+    """To turn a score into a probability, set the log-odds equal to $z$, and solve for $p$"""
     assert np.isclose(logit(sigmoid(z)), z)  # the way back really is the way back
 
 
