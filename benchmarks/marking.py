@@ -19,9 +19,9 @@ import nbformat
 from timing import header, row
 
 from logreg_lib import exercises
-from logreg_lib.book.course import COURSE
 from logreg_lib.book.notebooks.structure import tasks
 from logreg_lib.cli import main
+from logreg_lib.exercises.folders import COURSE
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from classroom import cut_short_loops, latest_report, nbgrader, put, site_file

@@ -1,10 +1,8 @@
-"""Where the course's own files are."""
+"""The course's own files, to be copied or packed."""
 
 from pathlib import Path
 
-from logreg_lib.exercises.folders import COURSE, LIBRARY
-
-__all__ = ["COURSE", "LIBRARY", "course_files"]
+from logreg_lib.exercises.folders import COURSE
 
 
 def course_files() -> dict[Path, bytes]:

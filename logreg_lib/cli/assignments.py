@@ -12,12 +12,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from logreg_lib import exercises
-from logreg_lib.book.course import COURSE
 from logreg_lib.book.notebooks.contents import kind, pages, short_name
 from logreg_lib.book.notebooks.faults import check_course
 from logreg_lib.book.notebooks.markdown import without_book_links
 from logreg_lib.book.notebooks.structure import Task, tasks, title
-from logreg_lib.exercises.folders import POINTER, course_folder
+from logreg_lib.exercises.folders import COURSE, POINTER, course_folder
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 CONFIG = b"""c = get_config()

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from logreg_lib import exercises
-from logreg_lib.book.course import COURSE
 from logreg_lib.book.runner.scope import Scope
 from logreg_lib.cli import site_answers
 from logreg_lib.cli.run_all import RunAll
-from logreg_lib.exercises.folders import named_course
+from logreg_lib.exercises.folders import COURSE, named_course
 
 STAGE = "NBGRADER_EXECUTION"  # nbgrader sets it to "autograde" or "validate"
 SEED_VARIABLE = "LOGREG_SEED"

@@ -6,8 +6,9 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from logreg_lib.book.notebooks.execution import LIBRARY, Cache, fingerprint
+from logreg_lib.book.notebooks.execution import Cache, fingerprint
 from logreg_lib.book.notebooks.structure import record_files
+from logreg_lib.exercises.folders import LIBRARY
 
 
 def write(path, code, text="Some prose."):

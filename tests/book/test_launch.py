@@ -1,9 +1,9 @@
 import nbformat
 import pytest
 
-from logreg_lib.book.course import COURSE
 from logreg_lib.book.site.launch import Repository
 from logreg_lib.book.site.wheel import WHEEL
+from logreg_lib.exercises.folders import COURSE
 
 CHAPTER = COURSE / "chapters" / "01_linear_regression.ipynb"
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from logreg_lib.book.course import COURSE
+from logreg_lib.exercises.folders import COURSE
 
 
 @pytest.mark.skipif(sys.platform == "win32" or not shutil.which("make"), reason="needs make")

@@ -8,12 +8,12 @@ import pytest
 from own_course import CHAPTER
 
 from logreg_lib import exercises
-from logreg_lib.book.course import COURSE, course_files
+from logreg_lib.book.course import course_files
 from logreg_lib.book.notebooks.execution import fingerprint
 from logreg_lib.book.notebooks.faults import check_course
 from logreg_lib.book.notebooks.structure import tasks
 from logreg_lib.book.notebooks.withholding import is_withheld, public, withheld_names
-from logreg_lib.exercises.folders import VARIABLE, course_folder
+from logreg_lib.exercises.folders import COURSE, VARIABLE, course_folder
 
 RECORDS = "chapters/own_exercises.py"
 

@@ -7,12 +7,12 @@ import pytest
 from classroom import latest_report, nbgrader
 from playwright.sync_api import expect
 
-from logreg_lib.book.course import COURSE
 from logreg_lib.book.runner import values
 from logreg_lib.book.runner.answers import Names
 from logreg_lib.book.runner.chapter import Chapter
 from logreg_lib.cli import main
 from logreg_lib.cli.run_all import RunAll
+from logreg_lib.exercises.folders import COURSE
 
 from student import Workspace, chapter, export, import_file, progress
 

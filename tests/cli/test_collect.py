@@ -12,10 +12,10 @@ import pytest
 from classroom import cut_short_loops, latest_report, nbgrader, put, site_file
 
 from logreg_lib import exercises
-from logreg_lib.book.course import COURSE
 from logreg_lib.cli import main
 from logreg_lib.cli.collect import collect
 from logreg_lib.cli.students import student_id
+from logreg_lib.exercises.folders import COURSE
 
 NOTEBOOK = "ch02/ch02_assignment.ipynb"
 RIGHT = exercises.get("sigmoid").source

@@ -18,10 +18,10 @@ from nbformat.v4 import new_output
 from traitlets.config import Config
 
 from logreg_lib import optional
-from logreg_lib.book.course import LIBRARY
 from logreg_lib.book.notebooks import capture, runnable
 from logreg_lib.book.notebooks.structure import question_call, record_files
 from logreg_lib.exercises import own
+from logreg_lib.exercises.folders import LIBRARY
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 WIDGET = "application/vnd.jupyter.widget-view+json"

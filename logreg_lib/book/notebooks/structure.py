@@ -7,6 +7,7 @@ import ast
 import inspect
 import re
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -15,6 +16,7 @@ from logreg_lib import exercises
 from logreg_lib.book.notebooks.markdown import find, lines, parse, split_heading
 from logreg_lib.book.notebooks.stubs import read_stub, statements
 from logreg_lib.questions import Question, read
+from logreg_lib.questions.question import RESULT
 
 # A chapter's "Exercise 2.1", a primer's "Exercise A.1", or a project's "Stage 1".
 HEADING = re.compile(r"### ((?:Exercise|Stage) (\w+\.\d+|\d+).*)")
@@ -93,6 +95,13 @@ def questions(notebook: NotebookNode) -> list[Asked]:
             question = read(call.func.attr, *given, **named)
             found.append(Asked(**vars(question), cell=i))
     return found
+
+
+def result_cells(task: Task, asked: list[Asked]) -> range:
+    """The cells of the questions that follow an exercise and take its result."""
+    results = {question.cell for question in asked if question.label == RESULT}
+    start = task.cell + (2 if task.id else 1)
+    return range(start, next(cell for cell in count(start) if cell not in results))
 
 
 def question_call(cell: NotebookNode) -> ast.Call | None:

@@ -9,9 +9,8 @@ import yaml
 from nbformat import NotebookNode
 
 from logreg_lib.book.notebooks.contents import read_yaml
-from logreg_lib.book.notebooks.structure import Task, questions, tasks
+from logreg_lib.book.notebooks.structure import Task, questions, result_cells, tasks
 from logreg_lib.exercises.record import WITHHELD
-from logreg_lib.questions.question import RESULT
 
 SETTING = "withhold_solutions"
 TAG = "solution-withheld"
@@ -42,7 +41,7 @@ def public(path: Path, withheld: Collection[str]) -> NotebookNode:
     notebook = nbformat.read(path, as_version=4)
     if not withheld:
         return notebook
-    results = {asked.cell for asked in questions(notebook) if asked.label == RESULT}
+    asked = questions(notebook)
     for task in reversed(tasks(notebook)):
         if names_of(task, path).isdisjoint(withheld):
             continue
@@ -51,10 +50,8 @@ def public(path: Path, withheld: Collection[str]) -> NotebookNode:
         if not task.id:
             fold = f"<details><summary>Solution</summary>\n\n{WITHHELD}\n\n</details>"
             prompt.source = f"### {task.title}\n\n{task.question_and_solution()[0]}\n{fold}"
-        start = end = task.cell + (2 if task.id else 1)
-        while end in results:
-            end += 1
-        del notebook.cells[start:end]
+        results = result_cells(task, asked)
+        del notebook.cells[results.start : results.stop]
     return notebook
 
 

@@ -11,27 +11,24 @@ from nbformat.v4 import new_markdown_cell
 
 from logreg_lib import exercises
 from logreg_lib.book.notebooks.markdown import boxes
-from logreg_lib.book.notebooks.structure import Task, questions, tasks
+from logreg_lib.book.notebooks.structure import Task, questions, result_cells, tasks
 from logreg_lib.book.notebooks.withholding import is_withheld
 from logreg_lib.book.site.questions import question_box
 from logreg_lib.exercises.record import WITHHELD
-from logreg_lib.questions.question import RESULT
 
 JUPYTER_ONLY = "In Jupyter"  # the label of a box that the site leaves out
 
 
 def dress(notebook: NotebookNode) -> None:
     """Rewrite the notebook's cells in place."""
-    asked = {question.cell: question for question in questions(notebook)}
-    posed = tasks(notebook)
-    for question in asked.values():
+    asked, posed = questions(notebook), tasks(notebook)
+    for question in asked:
         notebook.cells[question.cell] = new_markdown_cell(question_box(question))
     for task in reversed(posed):
-        end, results = task.cell + (2 if task.id else 1), ""
-        while end in asked and asked[end].label == RESULT:
-            end, results = end + 1, results + notebook.cells[end].source
+        cells = result_cells(task, asked)
+        results = "".join(notebook.cells[cell].source for cell in cells)
         box = _exercise(task, results, is_withheld(task, notebook))
-        notebook.cells[task.cell : end] = [new_markdown_cell(box)]
+        notebook.cells[task.cell : cells.stop] = [new_markdown_cell(box)]
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = dress_markdown(cell.source)

@@ -11,9 +11,9 @@ from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 
-from logreg_lib.book.course import COURSE
 from logreg_lib.book.notebooks.contents import SELF_TEST, page_file
 from logreg_lib.book.site.study_map import STOP
+from logreg_lib.exercises.folders import COURSE
 
 FORMULAS = "formulas"
 

@@ -10,7 +10,6 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from logreg_lib.book.course import LIBRARY
 from logreg_lib.book.notebooks.execution import Cache, for_each
 from logreg_lib.book.notebooks.structure import record_files
 from logreg_lib.book.notebooks.withholding import public, withheld_names
@@ -18,6 +17,7 @@ from logreg_lib.book.site.bibliography import MARKER, further_reading
 from logreg_lib.book.site.dress import dress, dress_markdown
 from logreg_lib.book.site.figures import number_figures
 from logreg_lib.book.site.launch import Repository
+from logreg_lib.exercises.folders import LIBRARY
 
 logger = logging.getLogger(__name__)
 

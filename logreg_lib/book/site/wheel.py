@@ -7,7 +7,8 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
-from logreg_lib.book.course import LIBRARY, course_files
+from logreg_lib.book.course import course_files
+from logreg_lib.exercises.folders import LIBRARY
 
 STEM = f"logreg_lib-{metadata.version('logreg-lib')}"
 WHEEL = f"{STEM}-py3-none-any.whl"

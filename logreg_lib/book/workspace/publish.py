@@ -10,7 +10,6 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-from logreg_lib.book.course import LIBRARY
 from logreg_lib.book.notebooks import runnable
 from logreg_lib.book.runner.bridge import DATA_FILES
 from logreg_lib.book.site.own_course import checker_files
@@ -18,6 +17,7 @@ from logreg_lib.book.site.pages import cache, notebooks
 from logreg_lib.book.workspace import cells
 from logreg_lib.book.workspace.contents import contents
 from logreg_lib.book.workspace.fetch import Unavailable, browser_files
+from logreg_lib.exercises.folders import LIBRARY
 
 logger = logging.getLogger(__name__)
 
