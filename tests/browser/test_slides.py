@@ -76,6 +76,15 @@ def test_a_clicker_takes_a_diagrams_steps_and_the_buttons_keep_count(open_deck):
     expect(step).to_contain_text("4 of")
 
 
+def test_a_tall_diagram_has_most_of_the_slides_height_and_is_clear_of_its_words(open_deck):
+    page = open_deck("_newton")
+    page.evaluate("Reveal.slide(Reveal.getSlides().findIndex((slide) => slide.matches('.tall')))")
+    panels, words = (
+        page.locator(f".present .explore-{part}").bounding_box() for part in ("panels", "readout")
+    )
+    assert panels["height"] > 570 and panels["x"] + panels["width"] <= words["x"]
+
+
 def test_a_class_votes_then_sees_the_figure_move_and_then_the_answer(open_deck):
     page = open_deck("_gradient", viewport={"width": 1024, "height": 768})
     first = "Reveal.getSlides().findIndex((slide) => slide.querySelector('figure + .answer'))"

@@ -13,14 +13,16 @@ from logreg_lib.book.slides.deck import Equations, Figure, Listing, Opening, Poi
 from logreg_lib.book.slides.text import beginning, html, sentences
 
 ANSWER_WORDS = 45  # of an explanation. The notes have all of it
+TALL = 1.6  # a diagram with less width than this for its height is larger with its words beside it
 
 
 def section(slide: Slide) -> str:
     """One slide, with its notes."""
     heading = html(f"{'#' if isinstance(slide, Opening) else '##'} {slide.heading}")
     notes = html("\n\n".join([*slide.notes, *_replies(slide)]))
+    tall = " tall" * (isinstance(slide, Figure) and _is_tall_diagram(slide.html))
     return (
-        f'<section class="slide-{type(slide).__name__.lower()}"><div class="sheet">'
+        f'<section class="slide-{type(slide).__name__.lower()}{tall}"><div class="sheet">'
         f'{heading}{_body(slide)}</div><aside class="notes">{notes}</aside></section>'
     )
 
@@ -55,6 +57,12 @@ def _body(slide: Slide) -> str:
 
 def _part(classes: str, content: str) -> str:
     return f'<div class="{classes}">{content}</div>'
+
+
+def _is_tall_diagram(figure: str) -> bool:
+    sizes = re.findall(r'<svg viewBox="0 0 ([\d.]+) ([\d.]+)"', figure)
+    is_diagram = re.search(r'class="(explore|still) diagram"', figure) is not None
+    return is_diagram and sum(float(w) for w, _ in sizes) < TALL * max(float(h) for _, h in sizes)
 
 
 def _at_rest(figure: str) -> str:
