@@ -80,10 +80,9 @@ def constant_and_decaying_rates(gaps_of):
 
 
 @after_cell("07d41c2d")
-def best_against_best(gaps_of):
+def best_against_best(gaps_of, rates, curves):
     """decay is still ahead, by a factor of about three"""
-    rates = (0.03, 0.1, 0.3, 1, 3)
-    best = {k: min(rates, key=lambda alpha: gaps_of(alpha, k)[-10:].mean()) for k in (0, 0.01)}
+    best = {k: min(rates, key=lambda alpha: curves[alpha, k][-10:].mean()) for k in (0, 0.01)}
     for seed in range(3):
         constant, decaying = (gaps_of(best[k], k, seed)[-10:].mean() for k in (0, 0.01))
         assert 2 < constant / decaying < 4
