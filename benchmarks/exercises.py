@@ -50,13 +50,13 @@ def processor_times(browser):
     return {process["id"]: process["cpuTime"] for process in processes}
 
 
-def check(page, id, expected):
+def check(page, id, *expected):
     """Milliseconds by the clock, and of processor time summed over the browser's processes."""
     workspace = page.locator(f"[data-exercise={id}]").element_handle()
     before = processor_times(page.context.browser)
     clock, status = workspace.evaluate(CHECK)
     after = processor_times(page.context.browser)
-    assert status == expected, (id, status)
+    assert status in expected, (id, status)
     return clock, 1000 * sum(seconds - before.get(pid, 0) for pid, seconds in after.items())
 
 
@@ -79,7 +79,7 @@ def later_verdicts(browser, site, notebook):
     page, times = open_page(browser, []), []
     visit(page, f"{site}/chapters/{notebook.stem}.html")
     for task in (task for task in tasks(nbformat.read(notebook, as_version=4)) if task.id):
-        check(page, task.id, "unattempted")
+        check(page, task.id, "unattempted", "wrong")  # a stub may be working code with a fault
         answers = {
             "wrong": f"def {task.name}(*arguments): return 'no'",
             "correct": f"{task.stub}\n{exercises.get(task.id).source}",
