@@ -52,7 +52,7 @@ def wild_units(rng):
 def sorted_with_rare_column(rng):
     X, y = tall(rng)
     X[:, -1] = rng.random(len(y)) < np.where(y, 4e-4, 5e-5)
-    order = np.argsort(y)
+    order = np.argsort(y, kind="stable")
     return X[order], y[order]
 
 

@@ -35,7 +35,9 @@ def awkward(seed, n=None, levels=None, K=None, penalty=None, dense=None):
     y = (Z + rng.gumbel(size=Z.shape)).argmax(axis=1)
     y[: 3 * K] = np.arange(3 * K) % K
     units = np.r_[10 ** rng.uniform(-1, 3, 4) ** rng.integers(2), np.ones(X.shape[1] - 4)]
-    X, order = X @ sparse.diags_array(units), np.argsort(y) if rng.integers(2) else np.arange(n)
+    X = X @ sparse.diags_array(units)
+    # The default sort orders ties differently on different processors.
+    order = np.argsort(y, kind="stable") if rng.integers(2) else np.arange(n)
     weights = rng.exponential(size=n) if rng.integers(4) == 0 else None
     l2, l1 = 10 ** rng.uniform([-2.5, -1.5], [1, 1.5]) / n * [penalty != "l1", penalty != "l2"]
     dense = rng.integers(2) and X.shape[1] * n < 5e6 if dense is None else dense

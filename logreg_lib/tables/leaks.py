@@ -41,7 +41,8 @@ def giveaways(
     by_class = pd.DataFrame({c.name: _aucs_alone(rows, labels, c) for c in columns if c.used})
     auc = by_class.mean()
     suspect = (auc >= limit) | (by_class.max() >= max(limit, CERTAIN))
-    return pd.DataFrame({"auc": auc, "suspect": suspect}).sort_values("auc", ascending=False)
+    found = pd.DataFrame({"auc": auc, "suspect": suspect})
+    return found.sort_values("auc", ascending=False, kind="stable")
 
 
 def _aucs_alone(X: pd.DataFrame, y: pd.Series, column: Column) -> list[float]:

@@ -167,7 +167,7 @@ def plot_coefficients(
     A table longer than `most` is cut to its largest coefficients, and the axis says so.
     """
     terms = table[table.index.get_level_values(-1) != "intercept"]
-    largest = np.sort(np.argsort(-np.abs(terms["coef"].to_numpy()))[:most])
+    largest = np.sort(np.argsort(-np.abs(terms["coef"].to_numpy()), kind="stable")[:most])
     shown, rows = terms.iloc[largest], np.arange(len(largest))
     scale = np.exp if odds_ratios else np.asarray
     if "ci_low" in shown:

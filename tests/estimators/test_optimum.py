@@ -164,7 +164,7 @@ def test_a_tall_sorted_file_with_a_rare_class_and_a_rare_column(K, l2, l1):
     Z[:, -1] = 0
     for k in range(K):
         Z[np.flatnonzero(y == k)[:3], -1] = 10
-    Z, y = Z[np.argsort(y)], np.sort(y)
+    Z, y = Z[np.argsort(y, kind="stable")], np.sort(y)
     units = np.geomspace(0.1, 1e4, 4)
     X = Z * units
     model = LogisticRegression(l2, l1, solver="lbfgs").fit(X, y)

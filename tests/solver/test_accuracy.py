@@ -54,7 +54,8 @@ def test_the_order_of_the_rows_does_not_matter(penalty, K):
     X, y, _, l2, l1 = awkward(K, 30_000, [12], K, penalty)
     X, order = X[:, :-1], np.random.default_rng(0).permutation(len(y))  # so the optimum is unique
     one, other = (
-        LogisticRegression(l2, l1).fit(X[rows], y[rows]) for rows in (order, np.argsort(y))
+        LogisticRegression(l2, l1).fit(X[rows], y[rows])
+        for rows in (order, np.argsort(y, kind="stable"))
     )
     np.testing.assert_allclose(one.predict_proba(X), other.predict_proba(X), atol=1e-4)
     np.testing.assert_allclose(one.coef_, other.coef_, atol=1e-3)

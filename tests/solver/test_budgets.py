@@ -73,7 +73,7 @@ def few_useful_columns():
 
 
 def dependent_levels():
-    return awkward(7, 10_000, [12, 40, 40], 3, "l1")
+    return awkward(18, 10_000, [12, 40, 40], 3, "l1")
 
 
 def hard_and_narrow():

@@ -63,7 +63,8 @@ def test_a_wide_stream_of_correlated_columns_predicts_as_well_as_fit(d, K, commo
 @pytest.mark.parametrize("K, d, fitted", [(2, 2, 0), (3, 20, 0), (2, 1001, 0), (2, 5, 2100)])
 def test_a_stream_sorted_by_label_says_that_one_pass_cannot_fit_it(K, d, fitted):
     rows, labels = make(4000, d, K)
-    rows, labels, model = rows[np.argsort(labels)], np.sort(labels), LogisticRegression(0.001)
+    rows, labels = rows[np.argsort(labels, kind="stable")], np.sort(labels)
+    model = LogisticRegression(0.001)
     if fitted:
         model.fit(rows[:fitted], labels[:fitted])
     with pytest.warns(ConvergenceWarning, match="Shuffle the rows"):
@@ -80,7 +81,7 @@ def test_a_stream_that_claims_to_have_converged_is_close(seed):
     scores = rows @ rng.normal(size=(d, K)) * rng.choice([1, 5]) / np.sqrt(d)
     labels = (scores - rng.choice([0, 3]) * np.arange(K) / K + rng.gumbel(size=(n, K))).argmax(1)
     disorder = rng.choice([0, 2, 5, 1000])  # from sorted by label to shuffled
-    order = np.argsort(labels + disorder * rng.random(n))
+    order = np.argsort(labels + disorder * rng.random(n), kind="stable")
     with warnings.catch_warnings(action="ignore"):
         model = streamed(LogisticRegression(1e-4), rows[order], labels[order], 200)
     close = value(model, rows, labels) < 1.05 * optimum(rows, labels, 1e-4)

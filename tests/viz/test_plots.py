@@ -85,6 +85,13 @@ def test_labels_are_shown_as_typed(ax, name):
     assert AWKWARD in svg(ax)
 
 
+def test_of_coefficients_that_tie_the_first_are_shown(ax):
+    coef = np.where(np.arange(300) % 100 == 50, 1.0, 0.0)  # as a lasso leaves them
+    plots.plot_coefficients(ax, pd.DataFrame({"coef": coef}, [f"x{j}" for j in range(300)]), most=6)
+    shown = [label.get_text() for label in ax.get_yticklabels()]
+    assert shown == ["x0", "x1", "x2", "x50", "x150", "x250"]
+
+
 def test_coefficients_leave_out_the_intercept_and_say_what_was_cut(ax):
     index = pd.MultiIndex.from_product([["k"], ["intercept", AWKWARD, "small", "c"]])
     coef = np.array([9, 1, 0.1, -2])
