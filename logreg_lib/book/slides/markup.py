@@ -20,7 +20,7 @@ def section(slide: Slide) -> str:
     """One slide, with its notes."""
     heading = html(f"{'#' if isinstance(slide, Opening) else '##'} {slide.heading}")
     notes = html("\n\n".join([*slide.notes, *_replies(slide)]))
-    tall = " tall" * (isinstance(slide, Figure) and _is_tall_diagram(slide.html))
+    tall = " tall" * (isinstance(slide, Figure) and _words_go_beside(slide))
     return (
         f'<section class="slide-{type(slide).__name__.lower()}{tall}"><div class="sheet">'
         f'{heading}{_body(slide)}</div><aside class="notes">{notes}</aside></section>'
@@ -59,10 +59,12 @@ def _part(classes: str, content: str) -> str:
     return f'<div class="{classes}">{content}</div>'
 
 
-def _is_tall_diagram(figure: str) -> bool:
-    sizes = re.findall(r'<svg viewBox="0 0 ([\d.]+) ([\d.]+)"', figure)
-    is_diagram = re.search(r'class="(explore|still) diagram"', figure) is not None
-    return is_diagram and sum(float(w) for w, _ in sizes) < TALL * max(float(h) for _, h in sizes)
+def _words_go_beside(figure: Figure) -> bool:
+    """They do for a tall diagram, unless it has an answer, which needs the slide's width."""
+    if figure.answers or not re.search(r'class="(explore|still) diagram"', figure.html):
+        return False
+    sizes = re.findall(r'<svg viewBox="0 0 ([\d.]+) ([\d.]+)"', figure.html)
+    return sum(float(w) for w, _ in sizes) < TALL * max(float(h) for _, h in sizes)
 
 
 def _at_rest(figure: str) -> str:
