@@ -125,4 +125,4 @@ def test_marking_has_cases_that_the_student_has_not_seen(exercise):
     rng = np.random.default_rng(0)
     untouched = rng.bit_generator.state
     exercise.key.make_cases(rng)
-    assert exercise.key.probe or rng.bit_generator.state != untouched, "draw a case from `rng`"
+    assert rng.bit_generator.state != untouched, "draw a case from `rng`"

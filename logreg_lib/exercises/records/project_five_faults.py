@@ -28,6 +28,7 @@ def _stormy_days(rng: Generator) -> list[tuple]:
     date = _year()["date"]
     spells = [("02-07", "02-09"), ("03-05", "03-08"), ("12-08", "12-10")]
     chosen = [(date >= f"2013-{first}") & (date <= f"2013-{last}") for first, last in spells]
+    chosen[-1] &= rng.random(len(date)) < 0.9
     return [({name: column[rows] for name, column in _year().items()},) for rows in chosen]
 
 
@@ -245,7 +246,8 @@ def my_chances(fit: Callable, X: Array, y: Array, heaps: Heaps) -> Array:
 
 def _useful_alarms(rng: Generator) -> list[tuple]:
     """Alarms that catch most cancellations, with three to five false ones for each."""
-    counts = [(6, 4, 18, 372), (14, 6, 70, 910), (30, 20, 120, 1830)]
+    drawn = rng.integers([28, 16, 110, 1800], [33, 21, 131, 1900])
+    counts = [(6, 4, 18, 372), (14, 6, 70, 910), tuple(drawn)]
     return [(np.repeat([1, 1, 0, 0], n), np.repeat([True, False, True, False], n)) for n in counts]
 
 

@@ -317,7 +317,9 @@ def gradient(X: Array, y: Array, w: Array, b: float) -> tuple[Array, float]:
 def _training_rows(rng: Generator) -> list[tuple]:
     small = np.array([[-1.0], [-1], [-1], [-1], [1], [1], [1], [1]])
     X, y, _, _ = _voters()
-    samples = [(X[::6, [2, 3, 7]], y[::6]), (X[:120], y[:120])]
+    # Many rows and few columns, so that a descent which finishes the second sample finishes this.
+    drawn = rng.permutation(len(y))[:300]
+    samples = [(X[drawn][:, [2, 3, 7]], y[drawn]), (X[:120], y[:120])]
     return [(small, np.array([0, 0, 0, 1, 0, 1, 0, 1])), *((scale(X, X), y) for X, y in samples)]
 
 
@@ -422,9 +424,10 @@ def evaluate(p: Array, y: Array, y_train: Array) -> dict[str, float]:
 
 
 def _polls(rng: Generator) -> list[tuple]:
-    """All the kept-back voters, to be told from the page's voters and from each half of them."""
+    """All the kept-back voters, to be told from the page's voters, half of them, and most."""
     X, y, X_new, _ = _voters()
-    return [(X, y, X_new), (X[1::2], y[1::2], X_new), (X[::2], y[::2], X_new)]
+    most = rng.random(len(y)) < 0.9
+    return [(X, y, X_new), (X[1::2], y[1::2], X_new), (X[most], y[most], X_new)]
 
 
 def _marked(p: Array, y: Array, X_new: Array) -> dict[str, float] | None:

@@ -64,7 +64,11 @@ def encode(text: str, alphabet: str) -> Array:
 
 
 def _texts(rng: Generator) -> list[tuple]:
-    texts = [([5, 8, 2, 7, 4, 9], 3, 2), ([3, 1, 4, 0, 6], 2, 7), ([9, 2, 6, 5, 3, 8, 1], 4, 3)]
+    texts: list[tuple] = [
+        ([5, 8, 2, 7, 4, 9], 3, 2),
+        ([3, 1, 4, 0, 6], 2, 7),
+        (rng.permutation(20)[:7], 4, 3),
+    ]
     return [(np.array(ids), T, n, np.random.default_rng(1)) for ids, T, n in texts]
 
 
@@ -144,7 +148,7 @@ def draw_batch(ids: Array, T: int, n: int, rng: Generator) -> Batch:
 
 
 def _sizes(rng: Generator) -> list[tuple]:
-    sizes = [(5, 3, 8), (29, 16, 24), (7, 20, 10)]
+    sizes = [(5, 3, 8), (29, 16, 24), (int(rng.integers(6, 10)), int(rng.integers(15, 25)), 10)]
     return [(*each, np.random.default_rng(0)) for each in sizes]
 
 
@@ -783,7 +787,12 @@ def train(p: Tables, batches: Sequence[Batch], rates: Sequence[float]) -> Tables
 def _commissions(rng: Generator) -> list[tuple]:
     """Only the first has steps enough to learn in. The others try other sizes."""
     sentence = ("the cat sat. " * 3, "the ", 40, 30, 5, 16)
-    return [sentence, ("banana", "n", 30, 2, 3, 6), ("to be or not", "be", 2, 1, 2, 22)]
+    words = " ".join(rng.permutation(["to", "be", "or", "not"]))
+    return [
+        sentence,
+        ("banana", "n", 30, 2, 3, 6),
+        (words, "be", int(rng.integers(2, 6)), 1, 2, 22),
+    ]
 
 
 def _review(
