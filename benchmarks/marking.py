@@ -83,6 +83,7 @@ def generate():
     made.add(b"", refused=True)
     made.add(site_file(None, **RIGHT), "logreg-answers.json", refused=True)
     made.add(CHAPTER.read_bytes(), "Wrong File.ipynb", refused=True)
+    made.add(site_file("NOISY", browsers=["a namesake's"], **made.work("NOISY")))
     while len(made.files) < 120:
         name = f"Student {len(made.files)}"
         made.add(site_file(name, **made.work(name)))

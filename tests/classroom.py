@@ -19,7 +19,7 @@ def nbgrader(course, *arguments, fails=False):
     assert bool(run.returncode) == fails, run.stderr
 
 
-def site_file(name, day=1, **answers):
+def site_file(name, day=1, browsers=None, **answers):
     """What the site writes. With no name, it is an export of version 1."""
     blank = {"code": None, "solved": None, "others": []}
     records = {id: blank | (a if isinstance(a, dict) else {"code": a}) for id, a in answers.items()}
@@ -27,6 +27,7 @@ def site_file(name, day=1, **answers):
     if name is not None:
         time = f"2027-01-{day:02}T09:00:00.000Z"
         file |= {"version": 2, "name": name, "exported": time, "questions": {}}
+        file["browsers"] = ["the only one"] if browsers is None else browsers
     return json.dumps(file, indent=2, ensure_ascii=False).encode(errors="backslashreplace")
 
 

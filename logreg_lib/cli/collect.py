@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from logreg_lib.book.notebooks.stubs import read_stub
 from logreg_lib.cli import handed_in
 from logreg_lib.cli.handed_in import HandedIn
+from logreg_lib.cli.namesakes import sender
 from logreg_lib.cli.released import Release, releases
 from logreg_lib.cli.students import name_in, one_line, student_id
 from logreg_lib.cli.submissions import REPLACED, Submission, stamp
@@ -21,6 +22,7 @@ from logreg_lib.cli.submissions import REPLACED, Submission, stamp
 LOG = "collected.jsonl"
 REFUSED = "NOT COLLECTED"
 NAMELESS = "It has no name inside. Name the file after the student, or put it in their folder."
+APART = "kept apart from another browser's work under this name"
 TOO_OLD = "made by the first edition, which cannot mark the site's answers: see docs/marking.md"
 
 
@@ -110,11 +112,12 @@ def _add(
         chosen = _recognised(file.notebook, released) if file.notebook else _met(file, released)
         if trust_paths or not name:
             name = name_in(path, chosen[0].path.stem)
+            file = replace(file, browsers=frozenset())  # the path says whose it is
         if not name:
             raise ValueError(NAMELESS)
         known = {folder.name for folder in course.glob("submitted/*")}  # such as a lecturer made
-        student = name if name in known else student_id(name)
-        outcomes = []
+        first = name if name in known else student_id(name)
+        student, outcomes = sender(file.browsers, first, course, chosen), []
         for release in chosen:
             submission = Submission(course, student, release)
             if file.notebook:
@@ -124,7 +127,7 @@ def _add(
             outcomes.append(f"{release.assignment}: {outcome}")
     except ValueError as error:
         return Entry("", f"{REFUSED}. {error}", name)
-    return Entry("", "; ".join(outcomes), name, student)
+    return Entry("", "; ".join(outcomes + [APART] * (student != first)), name, student)
 
 
 def _met(file: HandedIn, released: list[Release]) -> list[Release]:

@@ -27,6 +27,7 @@ class HandedIn:
     made: datetime  # by its own account, or else by the file system's
     name: str = ""
     answers: Saved = field(default_factory=dict)
+    browsers: frozenset[str] = frozenset()  # tags that one student's files share
     notebook: NotebookNode | None = None
 
 
@@ -42,8 +43,8 @@ def read(path: Path) -> HandedIn:
         case {"nbformat": _}:
             return HandedIn(digest, changed, notebook=_notebook(file))
         case {"format": str(kind)} if kind == FORMAT:
-            answers = _answers(file)
-            return HandedIn(digest, _time(file.get("exported")) or changed, _name(file), answers)
+            answers, made = _answers(file), _time(file.get("exported")) or changed
+            return HandedIn(digest, made, _name(file), answers, _browsers(file))
     raise ValueError("It is neither the site's answers nor a notebook.")
 
 
@@ -95,6 +96,13 @@ def _name(file: dict[str, Any]) -> str:
     if not isinstance(name := file.get("name"), str | None):
         raise ValueError("Its name is not text.")
     return one_line((name or "")[:LONGEST])
+
+
+def _browsers(file: dict[str, Any]) -> frozenset[str]:
+    tags = file.get("browsers") or []
+    if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
+        raise ValueError("Its list of browsers is damaged.")
+    return frozenset(tags)
 
 
 def _time(text: Any) -> datetime | None:

@@ -1,8 +1,9 @@
 """nbgrader's marks under the students' names, with the class's mistakes and what needs a look."""
 
 import io
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -72,8 +73,24 @@ def report(course: Path) -> Report:
             score = max(0.0, submission.score - submission.late_submission_penalty)
             note = _note(said, wanted, submission.needs_manual_grade)
             result.marks.append(Mark(*who, score, submission.max_score, note))
+    result.marks = _told_apart(result.marks, result.files)
     result.common = mistakes.commonest(found)
     return result
+
+
+def _told_apart(marks: list[Mark], files: list[Entry]) -> list[Mark]:
+    """Where an assignment has several submissions under one name, each note gives its file."""
+    latest = {entry.student: entry.file for entry in files}
+    sharing = Counter((mark.name.casefold(), mark.assignment) for mark in marks)
+
+    def noted(mark: Mark) -> Mark:
+        if (n := sharing[mark.name.casefold(), mark.assignment]) == 1:
+            return mark
+        source = latest.get(mark.student, f"submitted/{mark.student}")
+        note = f"{n} submissions have this name. This one is from {source}. {mark.note}"
+        return replace(mark, note=note.strip())
+
+    return list(map(noted, marks))
 
 
 def _not_marked(folder: Path, marked: Path, wanted: list[Release]) -> str:

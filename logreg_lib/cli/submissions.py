@@ -53,9 +53,14 @@ class Submission:
         self.place = Path(student, release.assignment)
         self.folder = course / "submitted" / self.place
         self.notebook = self.folder / release.path.name
-        # For each notebook, the digests of the files that were seen, and the latest one's time.
+        # For each notebook, the files that were seen: their digests, browsers and latest time.
         self.receipts = _json(self.folder / RECEIPT, {})
         self.receipt = self.receipts.setdefault(release.path.name, {"files": [], "made": ""})
+
+    @property
+    def browsers(self) -> set[str]:
+        """The tags of the browsers that its files came from."""
+        return set(self.receipt.get("browsers", []))
 
     def add_answers(self, file: HandedIn) -> str:
         """Take what a file from the site has for this notebook."""
@@ -90,6 +95,7 @@ class Submission:
 
     def _note(self, file: HandedIn, outcome: str) -> str:
         self.receipt["files"].append(file.digest)
+        self.receipt["browsers"] = sorted(self.browsers | file.browsers)
         if not self._is_older(file):
             self.receipt["made"] = file.made.isoformat()
         _write(self.folder / RECEIPT, json.dumps(self.receipts, indent=1))

@@ -4,17 +4,18 @@ import json
 
 import numpy as np
 import pytest
-from classroom import latest_report, nbgrader
+from classroom import latest_report, nbgrader, put
 from playwright.sync_api import expect
 
 from logreg_lib.book.runner import values
 from logreg_lib.book.runner.answers import Names
 from logreg_lib.book.runner.chapter import Chapter
 from logreg_lib.cli import main
+from logreg_lib.cli.collect import collect
 from logreg_lib.cli.run_all import RunAll
 from logreg_lib.exercises.folders import COURSE
 
-from student import Workspace, chapter, export, import_file, progress
+from student import Workspace, chapter, export, file_of, import_file, progress
 
 NAME = "=Zoë <b>O'Neil</b>/李"
 # The first calls a helper of a later answer, which uses the chapter's function and data.
@@ -48,6 +49,24 @@ def test_a_file_from_the_site_is_marked_as_the_site_judged_it(new_page, site, tm
     report = import_file(elsewhere := progress(new_page(), site), file.read_bytes())
     expect(report).to_have_text("Imported 2 answers.")
     assert export(elsewhere)["answers"] == json.loads(file.read_bytes())["answers"]
+
+
+def test_a_namesake_is_told_from_a_student_who_changes_browser(new_page, site, tmp_path):
+    def hand_in(page, upload, work):
+        expect(import_file(progress(page, site), work)).to_contain_text("Imported")
+        page.get_by_label("Your name").fill("Wei Li")
+        file = export(page, "Download my file")
+        put(tmp_path / "inbox", {upload: json.dumps(file).encode()})
+
+    hand_in(laptop := new_page(), "first", file_of(sigmoid={"code": "mine = 1"}))
+    hand_in(new_page(), "namesake", file_of(sigmoid={"code": "theirs = 1"}))
+    hand_in(laptop, "again", file_of(decide={"code": "more = 1"}))
+    hand_in(new_page(), "tablet", export(laptop))
+
+    main(["assignments", str(course := tmp_path / "class"), "--chapters", "2"])
+    nbgrader(course, "generate_assignment", "ch02")
+    students = {entry.file: entry.student for entry in collect(tmp_path / "inbox", course)}
+    assert students["first"] == students["again"] == students["tablet"] != students["namesake"]
 
 
 def test_there_is_no_file_without_a_name_and_some_code(new_page, site):

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import random
 import re
 import shutil
 import sys
@@ -71,6 +72,7 @@ def test_a_class_is_marked_and_a_resubmission_is_marked_again(course, hand_in, c
     files = {
         "1.json": site_file(formula, sigmoid={"code": FLIPPED, "solved": FLIPPED}),  # a false claim
         "2.json": site_file("Loop", sigmoid=ENDLESS, decide=DECIDE),
+        "twin.json": site_file("loop", browsers=["another"], sigmoid=RIGHT, decide=DECIDE),
         "3.json": site_file("Exit", sigmoid="import os\nos._exit(1)"),
         "4.json": site_file("Cut", sigmoid=RIGHT)[:-9],
         "Old Hand/logreg-answers.json": site_file(None, sigmoid=FLIPPED, decide=DECIDE),
@@ -82,10 +84,11 @@ def test_a_class_is_marked_and_a_resubmission_is_marked_again(course, hand_in, c
     main(["report", "--course", str(course)])
     said, sheets = capsys.readouterr().out, latest_report(course)
     marks = {row[0]: row[3] for row in sheets["Marks"]}
-    assert marks == {formula: 0, "Loop": 1, "Exit": None, "Old Hand": 1, "noisy": 1}
+    assert marks == {formula: 0, "Loop": 1, "loop": 2, "Exit": None, "Old Hand": 1, "noisy": 1}
     assert {row[0] for row in sheets["Files"]} == files.keys()
     assert re.search(r"2 in 2\.1: .*Check the sign", said)
-    for line in ["Loop, ch02: 2.1 ran out of time", "Exit, ch02: NOT MARKED", "4.json: NOT COLL"]:
+    assert "Loop, ch02: 2 submissions have this name. This one is from 2.json. 2.1 ran out" in said
+    for line in ["This one is from twin.json.", "Exit, ch02: NOT MARKED", "4.json: NOT COLL"]:
         assert line in said
 
     marked = everything(course / "autograded" / student_id(formula) / "ch02").values()
@@ -114,6 +117,7 @@ def test_each_bad_file_is_refused_with_its_reason(course, hand_in):
         "later": (good.replace(b'"version": 2', b'"version": 3'), "version 3"),
         "record": (site_file("Ana", sigmoid={"code": 1}), "'sigmoid' is damaged"),
         "name": (good.replace(b'"Ana"', b"[]"), "name is not text"),
+        "tags": (site_file("Ana", browsers=[1], sigmoid=RIGHT), "browsers is damaged"),
         "elsewhere": (site_file("Ana", gradient="x = 1"), "no answer to an exercise of ch02"),
         "logreg-answers (2).json": (site_file(None, sigmoid=RIGHT), "no name inside"),
         "ana.ipynb": ((COURSE / "chapters/02_probability.ipynb").read_bytes(), "is a chapter"),
@@ -164,6 +168,40 @@ def test_a_later_file_adds_and_takes_nothing_away(course, hand_in):
     before = everything(course / "submitted"), everything(course / "replaced")
     assert set(hand_in({}).values()) == {"ch02: duplicate"}
     assert (everything(course / "submitted"), everything(course / "replaced")) == before
+
+
+def test_namesakes_keep_their_own_work_whatever_the_order(course, tmp_path):
+    rng = random.Random(0)
+    files = [(who, day) for who in "abcd" for day in (1, 2, 3)]
+    rng.shuffle(files)
+    students = {}
+    for who, day in files:
+        file = site_file("Wei Li", day, [who], sigmoid=f"by_{who} = {day}")
+        [entry] = collect(put(tmp_path / f"{who}{day}", {"upload.json": file}), course)
+        assert students.setdefault(who, entry.student) == entry.student
+        assert ("kept apart" in entry.outcome) == (who != files[0][0])
+    assert len(list(course.glob("submitted/*"))) == 4
+    for who, student in students.items():
+        notebook = (course / "submitted" / student / NOTEBOOK).read_text("utf-8")
+        assert re.findall(r"by_[a-d] = \d", notebook) == [f"by_{who} = 3"]
+
+
+def test_a_student_is_followed_from_one_assignment_and_browser_to_the_next(course, tmp_path):
+    main(["assignments", str(course), "--chapters", "6"])
+    shutil.copytree(course / "source" / "ch06", course / "release" / "ch06")
+
+    def sender(name, day, browsers, *exercises, **options):
+        file = site_file(name, day, browsers, **dict.fromkeys(exercises, f"day = {day}"))
+        inbox = put(tmp_path / f"day{day}", {f"{name}/logreg-answers.json": file})
+        [entry] = collect(inbox, course, **options)
+        return entry.student.removeprefix(student_id(name))
+
+    assert sender("Ana", 1, ["laptop"], "sigmoid") == ""
+    assert sender("Ana", 2, ["namesake"], "sigmoid") == "-2"
+    assert sender("Ana", 3, ["namesake"], "gradient") == "-2"
+    assert sender("Ana", 4, ["tablet"], "gradient") == ""
+    assert sender("Ana", 5, ["tablet", "laptop"], "sigmoid", "gradient") == ""  # after an import
+    assert sender("Ana", 6, ["library"], "sigmoid", trust_paths=True) == ""
 
 
 def test_work_that_was_filed_by_hand_is_put_aside(course, hand_in, tmp_path):

@@ -1,5 +1,6 @@
 // Handing in: the saved work under the student's name, as one file for `logreg-course collect`.
 import * as answers from "./answers.js";
+import { tagThisOne } from "./browsers.js";
 import { element } from "./site.js";
 import { attempt, keyOf } from "./storage.js";
 import { download } from "./transfer.js";
@@ -27,6 +28,7 @@ export function handInView() {
     }
     if (!hasCode()) return "This browser holds no code of yours. If you worked in another, export your answers there and import them here.";
     attempt(() => localStorage.setItem(NAME, name));
+    tagThisOne();
     download(filename(name), { name, exported: new Date().toISOString() });
     return `Look for ${filename(name)} in your downloads. It has not been sent to anyone: upload it yourself.`;
   }

@@ -1,6 +1,7 @@
 // All the saved work as one file, and how much of it is in no file yet.
 import * as answers from "./answers.js";
 import * as attempts from "./attempts.js";
+import * as browsers from "./browsers.js";
 import { button, element, liveRegion } from "./site.js";
 import { collection, isId, isRefused, keyOf, onChange } from "./storage.js";
 
@@ -44,6 +45,7 @@ export function countUnfiled() {
 // `about` holds fields for whoever receives the file. An import passes over them.
 export function download(filename, about) {
   const file = { format: FORMAT, version: VERSION, ...about };
+  if (browsers.all().length) file.browsers = browsers.all();
   for (const [part, records] of Object.entries(PARTS)) file[part] = Object.fromEntries(records.all());
   const href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 2)], { type: "application/json" }));
   element("a", { href, download: filename }).click();
@@ -75,6 +77,7 @@ function parse(bytes) {
     const damaged = Object.entries(file[part]).find(([id, record]) => !isId(id) || !isValid(record));
     if (damaged) throw new Error(`"${damaged[0].slice(0, 40)}", among the file's ${part}, is damaged.`);
   }
+  if (!browsers.isValid(file.browsers ?? [])) throw new Error("The file's list of browsers is damaged.");
   return file;
 }
 
@@ -82,6 +85,7 @@ function parse(bytes) {
 export async function importAnswers(chosen) {
   const file = parse(await chosen.arrayBuffer());
   for (const [part, records] of Object.entries(PARTS)) records.merge(Object.entries(file[part]));
+  browsers.add(file.browsers ?? []);
   markFiled(file);
   const differing = Object.entries(file.answers).filter(([id, { code }]) => ![null, answers.read(id).code].includes(code));
   return { count: Object.keys(PARTS).flatMap((part) => Object.keys(file[part])).length, differing: differing.map(([id]) => id) };
