@@ -117,7 +117,7 @@ def _add(
             raise ValueError(NAMELESS)
         known = {folder.name for folder in course.glob("submitted/*")}  # such as a lecturer made
         first = name if name in known else student_id(name)
-        student, outcomes = sender(file.browsers, first, course, chosen), []
+        student, outcomes = sender(file.browsers, first, known, course, chosen), []
         for release in chosen:
             submission = Submission(course, student, release)
             if file.notebook:

@@ -7,14 +7,19 @@ from logreg_lib.cli.released import Release, releases
 from logreg_lib.cli.submissions import Submission
 
 
-def sender(browsers: frozenset[str], first: str, course: Path, chosen: list[Release]) -> str:
+def sender(
+    browsers: frozenset[str], first: str, present: set[str], course: Path, chosen: list[Release]
+) -> str:
     """Whose file this is, among the students `first`, `first-2` and so on, who share a name.
+
+    `present` holds the ids that have a folder in `submitted/`.
 
     Work is never joined to another browser's work on the same assignment: the two might be two
     people's. A new browser is taken on trust only for an assignment that has no such work.
     """
     if not browsers:
         return first
+    released = releases(course)  # also those that are not being collected
 
     def tags(student: str, among: list[Release]) -> list[set[str]]:
         return [Submission(course, student, release).browsers for release in among]
@@ -23,9 +28,8 @@ def sender(browsers: frozenset[str], first: str, course: Path, chosen: list[Rele
         return all(theirs & browsers for theirs in tags(student, chosen) if theirs)
 
     def is_known(student: str) -> bool:
-        return any(theirs & browsers for theirs in tags(student, releases(course)))
+        return any(theirs & browsers for theirs in tags(student, released))
 
     ids = chain([first], (f"{first}-{n}" for n in count(2)))
-    present = sorted(folder.name for folder in course.glob("submitted/*"))
-    known = [id for id in present if first in (id, id.rpartition("-")[0]) and is_known(id)]
+    known = sorted(id for id in present if first in (id, id.rpartition("-")[0]) and is_known(id))
     return next(filter(is_free, chain(known, ids)))
